@@ -1,0 +1,30 @@
+"""Symptom selection, syndrome models and honest validation for TCM questionnaires."""
+
+from tcm_diag.lazy import lazy_names
+
+__version__ = "0.1.0"
+
+__getattr__, __dir__, __all__ = lazy_names(
+    __name__,
+    {
+        "messages": ["InputError"],
+        "data.study": ["Study"],
+        "data.read": ["read_study"],
+        "data.scale": ["load_scale"],
+        "data.simulate": ["simulate"],
+        "models.estimators": ["MLkNN", "REAL", "REALCV", "StackedClassifier"],
+        "models.outcome_estimators": ["StepwiseLogistic", "UnivariateScreen"],
+        "models.calibrated_estimator": ["CalibratedClassifier"],
+        "workflows.select": ["select"],
+        "workflows.evaluate": ["evaluate"],
+        "workflows.compare": ["compare"],
+        "workflows.fit": ["fit"],
+        "workflows.predict": ["predict", "load_model"],
+        "workflows.check": ["check"],
+        "workflows.scale": ["show_scale", "write_template", "draft_scale"],
+        "workflows.screen": ["screen"],
+        "workflows.crossval": ["crossval"],
+        "workflows.calibrate": ["calibrate"],
+        "report.result": ["Result"],
+    },
+)

@@ -1,0 +1,3 @@
+from tcm_diag.cli.main import main
+
+main()

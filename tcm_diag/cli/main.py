@@ -1,0 +1,21 @@
+"""The `tcm-diag` command."""
+
+import click
+
+from tcm_diag import __version__
+from tcm_diag.cli import calibrate, files, outcome, syndromes
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(__version__, prog_name="tcm-diag")
+def main() -> None:
+    """Find the symptoms that mark each syndrome, build a diagnostic model and validate it.
+
+    Without DATA a command runs on a built-in simulated cohort.
+    """
+
+
+for module in (syndromes, files, outcome, calibrate):
+    for command in vars(module).values():
+        if isinstance(command, click.Command):
+            main.add_command(command)

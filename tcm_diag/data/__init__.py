@@ -1,0 +1,1 @@
+"""Files and scales in, a `Study` out."""

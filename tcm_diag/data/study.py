@@ -1,0 +1,136 @@
+"""The patients of a study as arrays: the one thing that every analysis takes."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from tcm_diag.arrays import Array, Bools, Floats, Ints
+from tcm_diag.data.item import Item
+from tcm_diag.messages import Message
+
+_PER_PATIENT = ("X", "Y", "rows", "ids", "groups", "time")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Study:
+    """Answers and labels. One clinical outcome is a label matrix with one column."""
+
+    X: Floats  # (patients, items), float64; NaN is a missing answer
+    Y: Bools  # (patients, labels)
+    items: tuple[Item, ...]
+    labels: tuple[str, ...]
+    rows: Ints  # where each patient stands in the file, as a spreadsheet numbers its rows
+    ids: Array | None = None  # identifiers, as text
+    groups: Ints | None = None  # rows with one number stay in one fold
+    time: Floats | None = None  # follow-up, cut at the horizon; Y is then the event by the horizon
+    horizon: float | None = None
+    source: str = ""  # the file's name, without its folder
+    simulated: bool = False
+    titles: dict[str, dict[str, str]] = field(default_factory=dict)  # item or label: {language: title}
+    left_out: dict[Message, int] = field(default_factory=dict)  # reason: rows
+    notes: tuple[Message, ...] = ()
+
+    @classmethod
+    def from_arrays(
+        cls, X: Floats, Y: Array, nominal: Sequence[int] = (), names: Sequence[str] | None = None
+    ) -> Self:
+        """A study of bare numbers. `nominal` lists the columns that hold unordered categories."""
+        items = [Item(str(name), "numeric") for name in (range(X.shape[1]) if names is None else names)]
+        for column in nominal:
+            values = tuple(np.unique(X[~np.isnan(X[:, column]), column]).tolist())
+            levels = tuple(f"{value:g}" for value in values)
+            items[column] = Item(items[column].name, "categorical", values, levels, dummies=True)
+        Y = np.asarray(Y, bool).reshape(len(X), -1)
+        labels = tuple(str(label) for label in range(Y.shape[1]))
+        return cls(np.asarray(X, np.float64), Y, tuple(items), labels, np.arange(1, len(X) + 1))
+
+    def __len__(self) -> int:
+        return len(self.X)
+
+    def __repr__(self) -> str:
+        kind = "simulated patients" if self.simulated else "patients"
+        return f"<Study of {len(self)} {kind}, {len(self.items)} items, {len(self.labels)} labels>"
+
+    @property
+    def item_names(self) -> list[str]:
+        return [item.name for item in self.items]
+
+    @cached_property
+    def nominal(self) -> Bools:
+        """Which items hold categories that have no order."""
+        return np.array([item.kind == "categorical" for item in self.items], bool)
+
+    @property
+    def censored(self) -> Bools:
+        """Who left before the horizon without the event, so that their outcome is unknown."""
+        if self.time is None or self.horizon is None:
+            return np.zeros(len(self), bool)
+        return (self.time < self.horizon) & ~self.Y[:, 0]
+
+    def take(self, rows: Array) -> Self:
+        """These patients only, by position or by mask."""
+        parts = {name: getattr(self, name) for name in _PER_PATIENT}
+        return replace(self, **{name: part[rows] for name, part in parts.items() if part is not None})
+
+    def with_items(self, columns: Sequence[int] | Ints) -> Self:
+        return replace(self, X=self.X[:, columns], items=tuple(self.items[column] for column in columns))
+
+    def with_label(self, label: int) -> Self:
+        return replace(self, Y=self.Y[:, [label]], labels=(self.labels[label],))
+
+    def in_canonical_order(self) -> Self:
+        """The patients sorted by their answers and labels, so that the file's order cannot matter."""
+        content = np.column_stack([self.X, self.Y] + ([] if self.time is None else [self.time]))
+        rank = row_ranks(content)
+        if self.groups is None:
+            return self.take(np.lexsort([rank] if self.ids is None else [self.ids.astype(str), rank]))
+        # Groups are numbered by what they hold, since their names and order are arbitrary too.
+        by_group = np.lexsort([rank, self.groups])
+        members = np.split(by_group, np.flatnonzero(np.diff(self.groups[by_group])) + 1)
+        groups = np.empty(len(self), np.int64)
+        for number, rows in enumerate(sorted(members, key=lambda rows: rank[rows].tolist())):
+            groups[rows] = number
+        return replace(self, groups=groups).take(np.lexsort([groups, rank]))
+
+    def typical_answers(self) -> Floats:
+        """What stands in for a missing answer: the commonest category, else the lower median."""
+        answered = (~np.isnan(self.X)).sum(axis=0)
+        ordered = np.sort(self.X, axis=0)
+        typical = np.nan_to_num(ordered[np.maximum(answered - 1, 0) // 2, np.arange(len(self.items))])
+        for column in np.flatnonzero(self.nominal & (answered > 0)):
+            values, counts = np.unique(ordered[: answered[column], column], return_counts=True)
+            typical[column] = values[counts.argmax()]
+        return typical
+
+    def imputed(self, typical: Floats | None = None) -> Self:
+        """With missing answers filled in, from these patients unless `typical` comes from others."""
+        missing = np.isnan(self.X)
+        if not missing.any():
+            return self
+        return replace(
+            self, X=np.where(missing, self.typical_answers() if typical is None else typical, self.X)
+        )
+
+    def fingerprint(self) -> str:
+        """A hash of the answers and labels. In canonical order it is the same for any row order."""
+        digest = hashlib.sha256()
+        for part in (self.X, self.Y, self.groups, self.time):
+            if part is not None:
+                digest.update(np.ascontiguousarray(part).data)
+        return digest.hexdigest()[:16]
+
+
+def row_ranks(table: Floats) -> Ints:
+    """Each row's place among the table's distinct rows, in lexical order with NaN last."""
+    bits = np.ascontiguousarray(np.where(np.isnan(table), np.inf, table + 0.0)).view(np.int64)
+    bits ^= (bits >> 63) | np.int64(-(2**63))  # floats now sort as their big-endian bytes do
+    keys = bits.byteswap(inplace=True).view(f"V{8 * table.shape[1]}").ravel()
+    order = np.argsort(keys, kind="stable")
+    ordered = bits[order]
+    ranks = np.zeros(len(table), np.int64)
+    ranks[order[1:]] = np.cumsum((ordered[1:] != ordered[:-1]).any(axis=1))
+    return ranks

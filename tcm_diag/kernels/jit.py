@@ -1,0 +1,46 @@
+"""How every kernel is compiled: on first use, cached on disk, and free of the GIL."""
+
+import logging
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import numba
+from numba.core import event
+
+from tcm_diag.messages import Message
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Reassociation lets sums use vector instructions; infinities and NaN keep their meaning.
+_FAST_SUMS = {"reassoc", "contract", "nsz"}
+
+
+def kernel(function: Function, **options: Any) -> Function:
+    """Compile a serial loop. Threads come from outside, since numba's own do not survive a fork."""
+    options |= {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    try:
+        return numba.njit(function, cache=True, **options)
+    except RuntimeError:  # no cache folder is writable
+        return numba.njit(function, **options)
+
+
+def summing_kernel(function: Function) -> Function:
+    """A kernel whose floating-point sums may be reordered for speed."""
+    return kernel(function, fastmath=_FAST_SUMS)
+
+
+class _AnnounceCompiling(event.Listener):
+    announced = False
+
+    def on_start(self, started: event.Event) -> None:
+        if not self.announced and started.data["dispatcher"].py_func.__module__.startswith(__package__):
+            self.announced = True
+            logging.getLogger("tcm_diag").info(
+                Message("Compiling for this computer. This takes some seconds, on first use only.")
+            )
+
+    def on_end(self, ended: event.Event) -> None:
+        pass
+
+
+event.register("numba:compile", _AnnounceCompiling())

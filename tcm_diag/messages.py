@@ -1,0 +1,62 @@
+"""Sentences for users. They are written in English where they arise, and translated when shown."""
+
+import tomllib
+from functools import cache, partial
+from importlib.resources import files
+from typing import Any, Self
+
+LANGUAGES = ("en", "zh")
+_LIST_SEPARATORS = {"en": ", ", "zh": "、"}
+
+
+class Message(str):
+    """An English sentence that can also be rendered in another language.
+
+    The template is a literal in `str.format` syntax, and is the key into the catalogue. A value may be
+    another message, or a list, which is joined with the language's comma.
+    """
+
+    template: str
+    values: dict[str, Any]
+
+    def __new__(cls, template: str, /, **values: Any) -> Self:
+        message = super().__new__(cls, _fill(template, values, "en"))
+        message.template, message.values = template, values
+        return message
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(Message, self.template, **self.values), ()
+
+
+class InputError(ValueError):
+    """A mistake in the user's file or settings. The message gives the problem, then the remedy."""
+
+    def __init__(self, template: str, /, **values: Any) -> None:
+        self.message = Message(template, **values)
+        super().__init__(self.message)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(type(self), self.message.template, **self.message.values), ()
+
+
+def translate(text: str, lang: str) -> str:
+    """A message in `lang`. Any other text is the user's own, and stays as it is."""
+    return _fill(text.template, text.values, lang) if isinstance(text, Message) else text
+
+
+@cache
+def catalogue(lang: str) -> dict[str, str]:
+    """Each English template's translation, from every file in `locale/<lang>`."""
+    if lang == "en":
+        return {}
+    parts = (files("tcm_diag") / "locale" / lang).iterdir()
+    return {key: text for part in parts for key, text in tomllib.loads(part.read_text("utf-8")).items()}
+
+
+def _fill(template: str, values: dict[str, Any], lang: str) -> str:
+    def shown(value: Any) -> Any:
+        if isinstance(value, list | tuple):
+            return _LIST_SEPARATORS[lang].join(str(shown(part)) for part in value)
+        return translate(value, lang) if isinstance(value, Message) else value
+
+    return catalogue(lang).get(template, template).format(**{k: shown(v) for k, v in values.items()})

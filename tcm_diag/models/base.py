@@ -1,0 +1,82 @@
+"""What every fitted model is."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TypeAlias
+
+import numpy as np
+
+from tcm_diag.arrays import Floats, Ints
+from tcm_diag.data.study import Study
+from tcm_diag.messages import Message
+from tcm_diag.settings import Settings
+from tcm_diag.validation.loop import pooled, resample
+from tcm_diag.validation.splits import inner_folds
+
+
+@dataclass(frozen=True, eq=False)
+class Predictor(ABC):
+    """A fitted model.
+
+    Subclasses are frozen dataclasses of arrays, numbers, text, tuples and other such dataclasses. Model
+    files store them field by field, so their names and fields are part of the file format.
+    """
+
+    # Left by the fit for whoever called it, and never stored.
+    notes: tuple[Message, ...] = field(default=(), kw_only=True)
+    # Scores of the training rows that the fit got for free and that are fit to choose a cut-off on.
+    training_scores: Floats | None = field(default=None, kw_only=True)
+
+    @property
+    @abstractmethod
+    def used(self) -> Ints:
+        """The columns that `predict` reads, rising."""
+
+    @abstractmethod
+    def predict(self, X: Floats) -> Floats:
+        """(patients, labels) scores in [0, 1]. X has every training column; the used ones are complete."""
+
+
+# A learner's study is in canonical order and has no missing answers.
+Learner: TypeAlias = Callable[[Study, Settings], Predictor]
+
+
+@dataclass(frozen=True, eq=False)
+class EachLabel(Predictor):
+    """One model a label, side by side."""
+
+    parts: tuple[Predictor, ...]
+
+    @property
+    def used(self) -> Ints:
+        return np.unique(np.concatenate([part.used for part in self.parts]))
+
+    def predict(self, X: Floats) -> Floats:
+        return np.hstack([part.predict(X) for part in self.parts])
+
+
+def fit_each_label(learner: Learner, study: Study, settings: Settings) -> EachLabel:
+    """Apply a learner of one label to every label of the study."""
+    labels = range(len(study.labels))
+    return side_by_side([learner(study.with_label(label), settings) for label in labels])
+
+
+def side_by_side(parts: list[Predictor]) -> EachLabel:
+    scores = [part.training_scores for part in parts if part.training_scores is not None]
+    return EachLabel(
+        tuple(parts),
+        notes=tuple(note for part in parts for note in part.notes),
+        training_scores=np.hstack(scores) if len(scores) == len(parts) else None,
+    )
+
+
+def out_of_fold_scores(learner: Learner, study: Study, settings: Settings) -> Floats:
+    """Each training row's scores from a model that was fitted without it, in five folds."""
+    splits = inner_folds(study, settings.seed)
+    return pooled(splits, resample(partial(_fit_and_predict, learner, settings), study, splits))
+
+
+def _fit_and_predict(learner: Learner, settings: Settings, train: Study, test: Floats) -> Floats:
+    return learner(train, settings).predict(test)

@@ -1,0 +1,132 @@
+"""The scikit-learn face of a learner: input checks, label codings and tags, written once."""
+
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy import sparse
+from sklearn.base import BaseEstimator, ClassifierMixin, MultiOutputMixin
+from sklearn.utils import Tags, check_array, check_consistent_length, check_random_state
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from tcm_diag.arrays import Array, Bools, Floats
+from tcm_diag.data.study import Study
+from tcm_diag.metrics.labels import as_labels
+from tcm_diag.models.base import Predictor
+
+
+class TableInput(BaseEstimator):
+    """Reads arrays, sparse matrices and DataFrames. NaN is a missing answer.
+
+    A DataFrame's text and unordered `category` columns are unordered categories, and so are the columns
+    whose positions the `categorical` parameter lists.
+    """
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = tags.input_tags.allow_nan = True
+        return tags
+
+    def _answers(self, X: Any, reset: bool = False) -> Floats:
+        if reset:
+            self.categories_ = _categories(X) if isinstance(X, pd.DataFrame) else {}
+        if self.categories_:
+            validate_data(self, X, reset=reset, skip_check_array=True)
+            X = _coded(X, self.categories_)
+        X = validate_data(
+            self, X, reset=reset, accept_sparse="csr", dtype=np.float64, ensure_all_finite="allow-nan"
+        )
+        return X.toarray() if sparse.issparse(X) else X
+
+    def _study(self, answers: Floats, Y: Bools) -> Study:
+        """The training rows, in canonical order and complete."""
+        check_consistent_length(answers, Y)
+        declared = getattr(self, "categorical", None)
+        nominal = {*(() if declared is None else declared)}
+        nominal |= {column for column, levels in self.categories_.items() if not levels.ordered}
+        names = getattr(self, "feature_names_in_", None)
+        study = Study.from_arrays(answers, Y, sorted(nominal), names).in_canonical_order()
+        self.typical_answers_ = study.typical_answers()
+        return study.imputed(self.typical_answers_)
+
+
+class TableClassifier(MultiOutputMixin, ClassifierMixin, TableInput):
+    """A classifier of a label matrix or of 1-D classes. Subclasses say how to `_learn`."""
+
+    def _learn(self, study: Study) -> Predictor:
+        raise NotImplementedError
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_label = True
+        return tags
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Learn from answers X and labels y: a (patients, syndromes) matrix, or one class a patient."""
+        answers = self._answers(X, reset=True)
+        self.predictor_ = self._learn(self._study(answers, self._labels(y)))
+        return self
+
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        """(patients, syndromes) for a label matrix; (patients, classes) for 1-D labels."""
+        check_is_fitted(self, "predictor_")
+        answers = self._answers(X)
+        scores = self.predictor_.predict(np.where(np.isnan(answers), self.typical_answers_, answers))
+        if self.multilabel_:
+            return scores
+        if len(self.classes_) == 2:
+            return np.hstack([1 - scores, scores])
+        scores = np.maximum(scores, np.finfo(float).tiny)
+        return scores / scores.sum(axis=1, keepdims=True)
+
+    def predict(self, X: ArrayLike) -> Array:
+        """Diagnoses at a probability of 0.5 or more, in the coding of the training labels."""
+        probabilities = self.predict_proba(X)
+        if self.multilabel_:
+            return self.coding_[(probabilities >= 0.5).astype(int)]
+        if len(self.classes_) == 2:
+            return self.classes_[(probabilities[:, 1] >= 0.5).astype(int)]
+        return self.classes_[probabilities.argmax(axis=1)]
+
+    def _labels(self, y: Any) -> Bools:
+        if y is None:
+            raise ValueError(f"{type(self).__name__} requires y to be passed, but the target y is None.")
+        y = check_array(y.toarray() if sparse.issparse(y) else y, ensure_2d=False, dtype=None, input_name="y")
+        self.multilabel_ = y.ndim == 2 and (y.shape[1] > 1 or set(y.ravel().tolist()) <= {-1, 0, 1})
+        if self.multilabel_:
+            labels = as_labels(y)
+            self.classes_ = np.arange(y.shape[1])
+            self.coding_ = np.array([min(y.min(), 0), 1]).astype(y.dtype)
+            return labels
+        check_classification_targets(y)
+        self.classes_ = np.unique(y)
+        return y.reshape(-1, 1) == (self.classes_[1:] if len(self.classes_) == 2 else self.classes_)
+
+
+def seed_of(random_state: Any) -> int:
+    """scikit-learn's `random_state` as the whole number that learners take."""
+    if isinstance(random_state, int | np.integer):
+        return int(random_state)
+    return int(check_random_state(random_state).randint(2**31))
+
+
+def _categories(frame: pd.DataFrame) -> dict[int, pd.CategoricalDtype]:
+    columns = (column.infer_objects() for _, column in frame.items())
+    return {
+        position: column.astype("category").dtype
+        for position, column in enumerate(columns)
+        if isinstance(column.dtype, pd.CategoricalDtype) or pd.api.types.infer_dtype(column) == "string"
+    }
+
+
+def _coded(X: Any, categories: dict[int, pd.CategoricalDtype]) -> pd.DataFrame:
+    frame = pd.DataFrame(X).copy()
+    for position, levels in categories.items():
+        answers = frame.iloc[:, position]
+        codes = levels.categories.get_indexer(answers).astype(float)
+        # A category that no training row has differs from all of them; an unknown grade has no place.
+        codes[answers.isna().to_numpy() | ((codes < 0) & bool(levels.ordered))] = np.nan
+        frame.isetitem(position, codes)
+    return frame

@@ -1,0 +1,1 @@
+"""Result tables, and their rendering for the terminal, a web page, a workbook and figures."""

@@ -1,0 +1,59 @@
+"""The resampling loop. Whatever is learned inside it sees training rows only."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import TypeVar
+
+import numpy as np
+
+from tcm_diag.arrays import Floats
+from tcm_diag.data.study import Study
+from tcm_diag.messages import Message
+from tcm_diag.parallel import Progress, run_all
+from tcm_diag.validation.splits import Split
+
+Outcome = TypeVar("Outcome")
+
+
+def resample(
+    work: Callable[[Study, Floats], Outcome],
+    study: Study,
+    splits: Sequence[Split],
+    jobs: int | None = 1,
+    progress: Progress | None = None,
+) -> list[Outcome]:
+    """`work(training study, test answers)` for each split.
+
+    The test labels are withheld, and missing answers on both sides are imputed from the training rows.
+    """
+    anonymous = replace(study, ids=None)  # workers may be other machines
+    return run_all(partial(_one_split, work, anonymous), splits, jobs, progress)
+
+
+def _one_split(work: Callable[[Study, Floats], Outcome], study: Study, split: Split) -> Outcome:
+    train, test = study.take(split.train), study.take(split.test)
+    if np.isnan(study.X).any():
+        typical = train.typical_answers()
+        train, test = train.imputed(typical), test.imputed(typical)
+    return work(train, test.X)
+
+
+def pooled(splits: Sequence[Split], scores: Sequence[Floats]) -> Floats:
+    """The test scores of one repeat's folds, back in the order of the study's rows."""
+    together = np.full((splits[0].patients, *scores[0].shape[1:]), np.nan)
+    for split, part in zip(splits, scores, strict=True):
+        together[split.test] = part
+    return together
+
+
+def tally(notes_by_split: Sequence[Iterable[Message]]) -> list[Message]:
+    """Each note that the fits left, once, with how many training parts it concerns."""
+    counts = Counter(note for notes in notes_by_split for note in dict.fromkeys(notes))
+    return [
+        Message(
+            "In {count} of {total} training parts: {note}", count=count, total=len(notes_by_split), note=note
+        )
+        for note, count in counts.most_common()
+    ]

@@ -1,0 +1,101 @@
+"""Ways to divide a study into training and test rows. The study must be in canonical order."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tcm_diag.arrays import Ints
+from tcm_diag.data.study import Study
+from tcm_diag.kernels.balance import balanced_folds
+from tcm_diag.messages import InputError
+from tcm_diag.settings import require_count
+
+_SWAPS_PER_UNIT = 30
+_MOST_SWAPS = 1_000_000
+
+
+@dataclass(frozen=True)
+class Split:
+    """Test rows by position. The training rows are all the others, unless they were `drawn`."""
+
+    repeat: int
+    fold: int
+    test: Ints
+    patients: int
+    drawn: Ints | None = None
+
+    @property
+    def train(self) -> Ints:
+        return np.delete(np.arange(self.patients), self.test) if self.drawn is None else self.drawn
+
+
+def units(study: Study) -> Ints:
+    """For each row, the number (from 0) of the patient or group that it moves with."""
+    return np.arange(len(study)) if study.groups is None else np.unique(study.groups, return_inverse=True)[1]
+
+
+def fold_numbers(study: Study, folds: int, seed: int, repeat: int = 0) -> Ints:
+    """Each row's fold: shuffled, stratified over all labels, no fold empty and no group divided."""
+    require_count("folds", folds, least=2)
+    unit = units(study)
+    counts = np.column_stack([np.bincount(unit, column) for column in (None, *study.Y.T)]).astype(np.int64)
+    if folds > len(counts):
+        raise InputError(
+            "{folds} folds need at least {folds} patients or groups, and there are {units}. Lower --folds.",
+            folds=folds,
+            units=len(counts),
+        )
+    random = np.random.default_rng([seed, repeat])
+    totals = counts.sum(axis=0)
+    commonest_first = 1 + np.argsort(-totals[1:], kind="stable")
+    order = np.lexsort([random.permutation(len(counts)), *-counts.T[commonest_first], -counts[:, 0]])
+    swaps = random.integers(len(counts), size=(min(_SWAPS_PER_UNIT * len(counts), _MOST_SWAPS), 2))
+    fold = np.empty(len(counts), np.int64)
+    fold[order] = balanced_folds(counts[order], 1 / np.maximum(totals, 1), folds, swaps)
+    return fold[unit]
+
+
+def k_fold(study: Study, folds: int, seed: int, repeats: int = 1) -> list[Split]:
+    require_count("repeats", repeats)
+    return [
+        Split(repeat, fold, np.flatnonzero(numbers == fold), len(study))
+        for repeat in range(repeats)
+        for numbers in [fold_numbers(study, folds, seed, repeat)]
+        for fold in range(folds)
+    ]
+
+
+def inner_folds(study: Study, seed: int, folds: int = 5) -> list[Split]:
+    """Folds within training rows, for tuning and calibration: fewer where the groups are fewer."""
+    available = int(units(study).max()) + 1
+    if available < 2:  # one hospital to learn from: its patients are all that can be held out
+        return k_fold(Study.from_arrays(study.X[:, :0], study.Y), min(folds, len(study)), seed)
+    return k_fold(study, min(folds, available), seed)
+
+
+def hold_outs(study: Study, repeats: int, seed: int, parts: int = 5) -> list[Split]:
+    """Stratified splits that each hold out one part in `parts`."""
+    require_count("repeats", repeats)
+    return [
+        Split(
+            repeat, 0, np.flatnonzero(fold_numbers(study, parts, seed, repeat) == repeat % parts), len(study)
+        )
+        for repeat in range(repeats)
+    ]
+
+
+def leave_one_out(study: Study) -> list[Split]:
+    unit = units(study)
+    return [Split(0, fold, np.flatnonzero(unit == fold), len(study)) for fold in range(unit.max() + 1)]
+
+
+def bootstraps(study: Study, repeats: int, seed: int) -> list[Split]:
+    """Patients or groups drawn with replacement to train on; the test rows are the whole study."""
+    require_count("repeats", repeats)
+    unit, everyone = units(study), np.arange(len(study))
+    n_units = unit.max() + 1
+    draws = np.random.default_rng(seed).multinomial(n_units, np.full(n_units, 1 / n_units), size=repeats)
+    return [
+        Split(repeat, 0, everyone, len(study), drawn=np.repeat(everyone, times[unit]))
+        for repeat, times in enumerate(draws)
+    ]

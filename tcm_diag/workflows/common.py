@@ -1,0 +1,79 @@
+"""The steps that open and close every analysis."""
+
+import os
+import platform
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from importlib.metadata import version
+from typing import Any, TypeAlias
+
+import pandas as pd
+
+from tcm_diag import __version__
+from tcm_diag.data.study import Study
+from tcm_diag.messages import InputError, Message
+from tcm_diag.report.result import Result
+
+Data: TypeAlias = Study | pd.DataFrame | str | os.PathLike[str] | None
+
+_LIBRARIES = ("numpy", "scipy", "pandas", "numba", "scikit-learn")
+_VERSIONS: dict[str, str] = {}
+
+
+def open_study(
+    data: Data, reading: dict[str, Any], cohort: Callable[[], pd.DataFrame] | None = None
+) -> Study:
+    """The study in canonical order. `reading` holds the options of `read_study`.
+
+    Without data it is a simulated cohort: the gastritis one, unless `cohort` makes another.
+    """
+    from tcm_diag.data.read import read_study
+    from tcm_diag.data.simulate import simulate
+
+    if not isinstance(data, Study):
+        data = read_study((cohort or simulate)() if data is None else data, **reading)
+    elif reading:
+        raise InputError("A Study is already read. Give {options} to read_study.", options=list(reading))
+    return data.in_canonical_order()
+
+
+def without_censored(study: Study) -> Study:
+    """The patients whose outcome is known, with the others counted as left out."""
+    if not (count := int(study.censored.sum())):
+        return study
+    return replace(
+        study.take(~study.censored),
+        left_out={**study.left_out, Message("Follow-up ended before the horizon"): count},
+        notes=(
+            *study.notes,
+            Message("Patients left out because follow-up ended before the horizon: {count}.", count=count),
+        ),
+    )
+
+
+def make_result(
+    command: str,
+    study: Study,
+    settings: dict[str, Any],
+    tables: dict[str, pd.DataFrame],
+    findings: Iterable[Message] = (),
+    methods: Iterable[Message] = (),
+    notes: Iterable[Message] = (),
+) -> Result:
+    """`settings` holds the call's arguments, reading options included, as they were really used."""
+    if not _VERSIONS:
+        _VERSIONS.update({"tcm-diag": __version__, "python": platform.python_version()})
+        _VERSIONS.update({library: version(library) for library in _LIBRARIES})
+    run = {
+        "command": command,
+        "settings": settings,
+        "data": study.source,
+        "simulated": study.simulated,
+        "patients": len(study),
+        "items": len(study.items),
+        "labels": len(study.labels),
+        "data_hash": study.fingerprint(),
+        "versions": dict(_VERSIONS),
+    }
+    every_note = list(dict.fromkeys([*study.notes, *notes]))
+    return Result(tables, run, list(findings), list(methods), every_note, study.left_out, study.titles)

@@ -1,0 +1,48 @@
+import json
+import os
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+
+@pytest.fixture(scope="session")
+def public_data():
+    """The folder of public data sets that TCM_DIAG_DATA names."""
+    folder = os.environ.get("TCM_DIAG_DATA")
+    if not folder or not Path(folder).is_dir():
+        pytest.skip("needs the public data sets: set TCM_DIAG_DATA")
+    return Path(folder).resolve()
+
+
+@pytest.fixture(scope="session")
+def r_reference(public_data):
+    """The folder of R's figures on the public data sets, beside them."""
+    folder = public_data.parent / "reference"
+    if not folder.is_dir():
+        pytest.skip("needs R's figures in a `reference` folder beside TCM_DIAG_DATA")
+    return folder
+
+
+@pytest.fixture
+def cli():
+    """Runs `tcm-diag` in English and returns click's result. A traceback fails the test."""
+    from tcm_diag.cli.main import main
+
+    def run(*arguments, env=None):
+        words = [str(argument) for argument in arguments]
+        return CliRunner().invoke(main, words, catch_exceptions=False, env=env or {"LC_ALL": "en_US.UTF-8"})
+
+    return run
+
+
+@pytest.fixture
+def cli_json(cli):
+    """Runs a command that must succeed and returns its JSON."""
+
+    def run(*arguments):
+        finished = cli(*arguments, "--format", "json")
+        assert finished.exit_code == 0, finished.stderr
+        return json.loads(finished.stdout)
+
+    return run
