@@ -31,3 +31,11 @@ class Result:
             return vars(self)["tables"][table]
         except KeyError:
             raise AttributeError(table) from None
+
+    @property
+    def simulated(self) -> bool:
+        return bool(self.run.get("simulated"))
+
+    def for_export(self, table: str) -> pd.DataFrame:
+        """A table that will travel without the rest, and so must itself say that it is simulated."""
+        return self.tables[table].assign(simulated=True) if self.simulated else self.tables[table]

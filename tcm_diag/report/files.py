@@ -1,0 +1,126 @@
+"""Writing one file safely: whole or not at all, and with users' text left as text."""
+
+import os
+import re
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import pandas as pd
+
+from tcm_diag.messages import InputError
+
+if TYPE_CHECKING:
+    from xlsxwriter import Workbook
+    from xlsxwriter.worksheet import Worksheet
+
+Place: TypeAlias = str | os.PathLike[str]
+
+SCRATCH_PREFIX = ".tcm-diag-"
+SHEET_ROWS, SHEET_COLUMNS = 1_048_576, 16_384  # Excel's limits
+
+# What a spreadsheet would calculate. A signed number, or a grade such as "++", is harmless.
+_FORMULA = re.compile(r"(?![+-]+\Z|[+-]\d*\.?\d+\Z)\s*[=+\-@]")
+
+
+def check_replaceable(path: Place, force: bool) -> None:
+    """Refuse a file that could not be written. Cheap, so call it before the work starts."""
+    path = Path(path)
+    with writing_to(path):
+        if path.is_dir():
+            raise InputError("{path} is a folder. Give --out the name of a file.", path=str(path))
+        if path.exists() and not force:
+            raise InputError("{path} already exists. Choose another name, or add --force.", path=str(path))
+        check_writable(path.parent)
+
+
+def check_writable(folder: Path) -> None:
+    """Raise OSError unless files can be made in the folder, or in its nearest parent that exists."""
+    nearest = next(place for place in (folder, *folder.absolute().parents) if place.exists())
+    tempfile.TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=nearest).cleanup()
+
+
+@contextmanager
+def writing_to(path: Path) -> Iterator[None]:
+    """Turns the system's refusal into a message."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(
+            "Cannot write {path} ({reason}). Close it if another program has it open, or choose another --out.",
+            path=str(path),
+            reason=error.strerror or str(error),
+        ) from error
+
+
+@contextmanager
+def replacing(path: Place, force: bool = False) -> Iterator[Path]:
+    """Yields a scratch file of the same name, which becomes `path` only if the block finishes."""
+    path = Path(path)
+    check_replaceable(path, force)
+    with writing_to(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=path.parent) as scratch:
+            # Made beside its place and not in the private folder, whose permissions Windows would keep.
+            draft = Path(f"{scratch}-{path.name}")
+            try:
+                yield draft
+                draft.replace(path)
+            finally:
+                draft.unlink(missing_ok=True)
+
+
+def csv_text(table: pd.DataFrame) -> str:
+    """CSV in which text that a spreadsheet would take for a formula starts with an apostrophe."""
+    table = table.rename(columns=_inert)
+    for position, (_, column) in enumerate(table.items()):
+        if not pd.api.types.is_numeric_dtype(column):
+            changes = {text: safe for text in column.dropna().unique() if (safe := _inert(text)) is not text}
+            if changes:
+                table.isetitem(position, [changes.get(text, text) for text in column.tolist()])
+    return table.to_csv(index=False, lineterminator="\n")
+
+
+def _inert(text: Any) -> Any:
+    return f"'{text}" if isinstance(text, str) and _FORMULA.match(text) else text
+
+
+def write_csv(table: pd.DataFrame, path: Place) -> None:
+    """UTF-8 with a byte-order mark, without which Chinese Excel assumes GBK."""
+    Path(path).write_bytes(csv_text(table).encode("utf-8-sig"))
+
+
+@contextmanager
+def open_workbook(path: Place) -> Iterator["Workbook"]:
+    """A workbook in which text never becomes a formula, a link or a number."""
+    from xlsxwriter import Workbook
+
+    with Path(path).open("wb") as file:
+        workbook = Workbook(file, {"in_memory": True, "strings_to_formulas": False, "strings_to_urls": False})
+        yield workbook
+        workbook.close()
+
+
+def write_cell(sheet: "Worksheet", row: int, column: int, value: Any, style: Any = None) -> None:
+    """One cell, by its type. XlsxWriter's own `write` takes "{=...}" for a formula whatever its options."""
+    if isinstance(value, str) and value:
+        sheet.write_string(row, column, value, style)
+    elif isinstance(value, float) and abs(value) == float("inf"):
+        sheet.write_string(row, column, str(value), style)
+    else:
+        sheet.write(row, column, None if pd.isna(value) else value, style)
+
+
+def write_xlsx(table: pd.DataFrame, path: Place, sheet: str = "data") -> None:
+    """A plain sheet: one header row, then the rows."""
+    if len(table) >= SHEET_ROWS or table.shape[1] > SHEET_COLUMNS:
+        raise InputError("The table is too large for an Excel sheet. Write a .csv file instead.")
+    with open_workbook(path) as workbook:
+        page, bold = workbook.add_worksheet(sheet), workbook.add_format({"bold": True})
+        page.freeze_panes(1, 0)
+        for position, (name, column) in enumerate(table.items()):
+            page.write_string(0, position, str(name), bold)
+            for row, value in enumerate(column.tolist(), 1):
+                write_cell(page, row, position, value)

@@ -1,0 +1,89 @@
+"""A result on the console: tables on standard output, notes on standard error."""
+
+import json
+import sys
+from typing import Any, TextIO
+
+import numpy as np
+import pandas as pd
+
+from tcm_diag.report.files import csv_text
+from tcm_diag.report.result import Result
+from tcm_diag.report.wording import SIMULATED, Wording
+
+
+def show(result: Result, format: str = "table", lang: str = "en") -> None:
+    """Print a result as `table`, `json` or `csv`."""
+    words = Wording(result, lang)
+    banner = [SIMULATED] if result.simulated else []
+    if format == "table":
+        from tcm_diag.report.text import as_text, console_width
+
+        _say(as_text(result, words, console_width()), sys.stdout)
+        asides = result.notes
+    elif format == "json":
+        notes = [words.say(note) for note in (*result.findings, *banner, *result.notes)]
+        is_utf8 = (sys.stdout.encoding or "").lower() == "utf-8"
+        _say(_json(result, notes, escaped=not is_utf8), sys.stdout)
+        asides = [*banner, *result.notes]
+    else:
+        _send(csv_text(result.for_export(next(iter(result.tables)))))
+        asides = [*banner, *result.findings, *result.notes]
+    for note in asides:
+        _say(words.say(note), sys.stderr)
+
+
+def _say(text: str, stream: TextIO) -> None:
+    """A line, with an escape for any character that the console lacks."""
+    encoding = stream.encoding or "utf-8"
+    print(text.encode(encoding, "backslashreplace").decode(encoding), file=stream, flush=True)
+
+
+def _send(text: str) -> None:
+    """Data goes out as UTF-8 whatever the locale, so that no name is lost."""
+    if hasattr(sys.stdout, "buffer"):
+        sys.stdout.flush()
+        sys.stdout.buffer.write(text.encode("utf-8"))
+    else:
+        sys.stdout.write(text)
+    sys.stdout.flush()
+
+
+def _json(result: Result, notes: list[str], escaped: bool) -> str:
+    """Built a column at a time: a dict a row is three times slower, and pandas rounds small p values."""
+    encode = json.JSONEncoder(ensure_ascii=escaped).encode
+
+    def cells(column: pd.Series) -> list[str]:
+        if column.dtype == object:  # may mix types, and factorize takes True for 1
+            return [encode(_plain(value)) for value in column.tolist()]
+        codes, distinct = pd.factorize(column)
+        if column.dtype.kind == "f":
+            texts = np.array([*map(repr, distinct.tolist()), "null"], object)
+            texts[:-1][np.isinf(np.asarray(distinct, float))] = "null"
+        else:
+            texts = np.array([*(encode(_plain(value)) for value in distinct.tolist()), "null"], object)
+        return texts[codes].tolist()
+
+    def rows(table: pd.DataFrame) -> str:
+        template = "{" + ", ".join(encode(str(name)).replace("%", "%%") + ": %s" for name in table) + "}"
+        return ",\n".join(
+            map(template.__mod__, zip(*(cells(part) for _, part in table.items()), strict=True))
+        )
+
+    tables = ",\n".join(f"{encode(name)}: [\n{rows(table)}]" for name, table in result.tables.items())
+    return f'{{"run": {encode(_plain(result.run))},\n"notes": {encode(notes)},\n"tables": {{\n{tables}}}}}'
+
+
+def _plain(value: Any) -> Any:
+    """A value in JSON's own types."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, np.generic | np.ndarray):
+        value = value.tolist()
+    if isinstance(value, dict):
+        return {str(key): _plain(part) for key, part in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(part) for part in value]
+    if pd.isna(value) or value in (np.inf, -np.inf):
+        return None
+    return value if isinstance(value, int | float) else str(value)
