@@ -1,4 +1,4 @@
-"""Simulated gastritis patients. The published evidence gives each effect its side and order; sizes are made up."""
+"""Simulated gastritis patients. Published evidence gives an effect its side and rank; its size is made up."""
 
 import numpy as np
 import pandas as pd
@@ -32,7 +32,8 @@ _COMMON = {
     "dull_pain": 0.35,
     "poor_appetite": 0.35,
     "epigastric_tenderness": 0.4,
-    "thin_coating": 0.65,
+    "thin_coating": 0.6,
+    "thick_coating": 0.3,
     "white_coating": 0.55,
     "wiry_pulse": 0.4,
     "thready_pulse": 0.3,
