@@ -1,0 +1,90 @@
+"""A study's items as the columns of a regression."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from tcm_diag.arrays import Array, Floats, Ints
+from tcm_diag.data.study import Study
+from tcm_diag.messages import Message
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """Numbers enter linearly; categories enter as dummies against the first level that training rows have.
+
+    An item that is constant in the training rows has no column. A level that they lack counts as the first.
+    """
+
+    items: Ints  # for each column, its item's position in the study; an item's columns stand together
+    levels: Floats  # the answer that a dummy marks; NaN where the item enters linearly
+
+    @classmethod
+    def of(cls, study: Study) -> Self:
+        """The design for these training rows, which have no missing answers."""
+        values = [item.values if item.dummies else (np.nan,) for item in study.items]
+        items = np.repeat(np.arange(len(values)), [len(part) for part in values])
+        levels = np.array([value for part in values for value in part], float)
+        answers = study.X.T[items]
+        given = (answers == levels[:, None]).any(axis=1) | np.isnan(levels)
+        wanted = given & (answers != answers[:, :1]).any(axis=1)
+        items, levels = items[wanted], levels[wanted]
+        reference = (np.diff(items, prepend=-1) > 0) & ~np.isnan(levels)
+        return cls(items[~reference], levels[~reference])
+
+    def __len__(self) -> int:
+        return len(self.items)
+
+    @property
+    def used(self) -> Ints:
+        """The items that have a column, rising."""
+        return np.unique(self.items)
+
+    def take(self, columns: Array) -> Self:
+        """These columns only, by position or by mask."""
+        return type(self)(self.items[columns], self.levels[columns])
+
+    def with_items(self, items: Sequence[int] | Ints) -> Self:
+        """The columns of these items only."""
+        return self.take(np.isin(self.items, items))
+
+    def matrix(self, X: Floats, intercept: bool = False) -> Floats:
+        """(patients, columns) in Fortran order, so its transpose suits the kernels. An intercept is first."""
+        columns = np.ones((intercept + len(self), len(X)))
+        answers, levels = X.T[self.items], self.levels[:, None]
+        columns[int(intercept) :] = np.where(np.isnan(levels), answers, answers == levels)
+        return columns.T
+
+    def terms(self, study: Study) -> list[tuple[str, str | None, str | None]]:
+        """Each column's item, level and reference level by name; a linear column has no levels."""
+        terms: list[tuple[str, str | None, str | None]] = []
+        for column, level in zip(self.items, self.levels, strict=True):
+            item = study.items[column]
+            if np.isnan(level):
+                terms.append((item.name, None, None))
+            else:
+                terms.append((item.name, item.answer(level), item.answer(study.X[:, column].min())))
+        return terms
+
+
+def design_notes(study: Study, design: Design, used: Iterable[int] | None = None) -> list[Message]:
+    """What `Design.of(study)` left out: constant items, and absent levels of the `used` items (or of all)."""
+    notes = []
+    widths = np.bincount(design.items, minlength=len(study.items)).tolist()
+    if constant := [item.name for item, width in zip(study.items, widths, strict=True) if not width]:
+        notes.append(Message("Left out because every patient has the same answer: {items}.", items=constant))
+    for column in range(len(widths)) if used is None else used:
+        item = study.items[column]
+        if item.dummies and 0 < widths[column] < len(item.values) - 1:
+            given = np.unique(study.X[:, column]).tolist()
+            notes.append(
+                Message(
+                    "No training patient has {item} = {levels}, so that answer counts as {reference}.",
+                    item=item.name,
+                    levels=[item.answer(value) for value in item.values if value not in given],
+                    reference=item.answer(given[0]),
+                )
+            )
+    return notes
