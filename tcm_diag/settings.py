@@ -31,6 +31,8 @@ class Settings:
     svm_gamma: float | None = None  # None is 1 / the number of standardised columns
     hidden: int = 5
     weight_decay: float = 1.0
+    degrees: tuple[int, ...] = (4, 6, 8, 12)  # RPR chooses among these
+    l1_bounds: tuple[float, ...] = (1.0, 4.0, 16.0, 64.0)
 
     def __post_init__(self) -> None:
         require_one_of("method", self.method, METHODS)
