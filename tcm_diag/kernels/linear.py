@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from tcm_diag.arrays import Floats
+from tcm_diag.arrays import Floats, Ints
 from tcm_diag.kernels.jit import summing_kernel
 
 _DEPENDENT = 1e-11  # the share of a column that those before it may leave unexplained by rounding alone
@@ -25,8 +25,9 @@ def combine(columns: Floats, coefficients: Floats) -> Floats:
     totals = np.zeros(columns.shape[1])
     for j in range(len(coefficients)):
         coefficient = coefficients[j]
-        for i in range(len(totals)):
-            totals[i] += coefficient * columns[j, i]
+        if coefficient != 0:
+            for i in range(len(totals)):
+                totals[i] += coefficient * columns[j, i]
     return totals
 
 
@@ -108,3 +109,13 @@ def cholesky_inverse(factor: Floats) -> Floats:
         for k in range(size):
             inverse[j, k] = solved[k]
     return inverse
+
+
+@summing_kernel
+def submatrix(matrix: Floats, chosen: Ints) -> Floats:
+    """The chosen rows and columns of a square matrix."""
+    part = np.empty((len(chosen), len(chosen)))
+    for j in range(len(chosen)):
+        for k in range(len(chosen)):
+            part[j, k] = matrix[chosen[j], chosen[k]]
+    return part
