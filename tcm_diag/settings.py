@@ -9,6 +9,7 @@ METHODS = ("rf", "ig")
 PROTOCOLS = ("nested", "paper")
 TIES = ("efron", "breslow")
 CALIBRATORS = ("none", "platt", "isotonic", "rpr")
+CLASSIFIERS = ("logistic", "forest", "svm", "mlp")  # those that the lymphoma study calibrates
 SIZES = (112, 100, 70, 60, 50, 40, 30, 20, 15, 10, 5)
 FOLDS = 10
 
