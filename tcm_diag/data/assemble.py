@@ -1,0 +1,156 @@
+"""Joining the columns that were read into a `Study`."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from tcm_diag.arrays import Bools, Floats, Ints
+from tcm_diag.data.columns import Inspection
+from tcm_diag.data.formats import Source
+from tcm_diag.data.readings import Reading
+from tcm_diag.data.study import Study
+from tcm_diag.data.table import Column, few
+from tcm_diag.data.words import MISSING, normal
+from tcm_diag.messages import InputError, Message
+
+_BLOCK = 16  # columns written at once, so that each row of X is visited seldom
+_NO_IDENTIFIER = MISSING | {"-", "无", "none"}
+
+
+def raise_first(problems: Sequence[Message]) -> None:
+    if problems:
+        # The template is not a literal here, as the message was written where the fault was found.
+        raise partial(InputError, problems[0].template)(**problems[0].values)
+
+
+def assemble(found: Inspection, source: Source, missing: str) -> tuple[Study, Bools]:
+    """Every row of the table, and whose labels are all known."""
+    if missing not in ("impute", "drop", "error"):
+        raise InputError("--missing takes impute, drop or error, not {value}.", value=missing)
+    table, items = found.table, found.having("item")
+    X, Y = _matrix(items, len(table)), _matrix(found.labels, len(table))
+    if missing == "error" and np.isnan(X).any():
+        row, column = divmod(int(np.isnan(X).argmax()), X.shape[1])
+        raise InputError(
+            "{file}, row {row}, column {column}: the answer is missing. Fill it in, or use --missing impute.",
+            file=table.source,
+            row=int(table.rows[row]),
+            column=items[column].name,
+        )
+    ids = found.identifiers[0] if found.identifiers else None
+    groups, group_notes = _groups(found)
+    counted = [
+        Message("{reason}: {count} left out.", reason=why, count=n) for why, n in table.left_out.items()
+    ]
+    simulated = isinstance(source, pd.DataFrame) and bool(source.attrs.get("simulated"))
+    study = Study(
+        X,
+        Y == 1,
+        tuple(reading.item for reading in items if reading.item),
+        tuple(reading.name for reading in found.labels),
+        table.rows,
+        ids=ids and ids.cells,
+        groups=groups,
+        source=table.source,
+        simulated=simulated or (ids is not None and all(text.startswith("simulated-") for text in ids.texts)),
+        titles={r.name: titles for r in (*items, *found.labels) if (titles := _titles(r))},
+        left_out=table.left_out,
+        notes=(*counted, *found.notes, *group_notes),
+    )
+    return study, ~np.isnan(Y).any(axis=1)
+
+
+def at_horizon(study: Study, reading: Reading, horizon: float, known: Bools, drop: bool) -> Study:
+    """With the event by the horizon as the outcome, and follow-up cut there. `drop` allows missing times."""
+    if not 0 < horizon < np.inf:
+        raise InputError("--horizon must be above 0, in the time column's unit.")
+    time = reading.values
+    where = {"file": study.source, "column": reading.name}
+    if (time < 0).any():
+        raise InputError(
+            "{file}, row {row}, column {column}: the follow-up time {value:g} is negative. Correct it.",
+            row=int(study.rows[(time < 0).argmax()]),
+            value=time[(time < 0).argmax()],
+            **where,
+        )
+    if not drop and (gaps := np.isnan(time) & known).any():
+        raise InputError(
+            "{file}, row {row}, column {column}: the follow-up time is missing. Fill it in, or leave out "
+            "incomplete patients with --missing drop.",
+            row=int(study.rows[gaps.argmax()]),
+            **where,
+        )
+    events = study.Y & (time <= horizon)[:, None]
+    return replace(study, Y=events, time=np.minimum(time, horizon), horizon=float(horizon))
+
+
+def missing_notes(study: Study) -> list[Message]:
+    counts = np.isnan(study.X).sum(axis=0)
+    worst = [f"{study.items[i].name} {counts[i]}" for i in np.argsort(-counts, kind="stable") if counts[i]]
+    note = Message(
+        "Missing answers, filled in from training patients: {count} ({columns}).",
+        count=int(counts.sum()),
+        columns=few(worst, 8),
+    )
+    return [note] if worst else []
+
+
+def _matrix(readings: Sequence[Reading], rows: int) -> Floats:
+    matrix = np.empty((rows, len(readings)))
+    for start in range(0, len(readings), _BLOCK):
+        matrix[:, start : start + _BLOCK] = np.array([r.values for r in readings[start : start + _BLOCK]]).T
+    return matrix
+
+
+def _titles(reading: Reading) -> dict[str, str]:
+    if reading.entry:
+        return reading.entry.titles
+    title = reading.column.title
+    return {"en": title, "zh": title} if len(title) > 1 and title != reading.name else {}
+
+
+def _groups(found: Inspection) -> tuple[Ints | None, list[Message]]:
+    """Rows are joined by a shared group or identifier, directly or through other rows."""
+    links, notes = [], []
+    for column in found.identifiers:
+        link = _link(column)
+        if repeats := len(link) - len(np.unique(link)):
+            links.append(link)
+            notes.append(
+                Message(
+                    "Rows that repeat an earlier {column}: {count}. Each patient's rows stay in one fold.",
+                    column=column.name,
+                    count=repeats,
+                )
+            )
+    for reading in found.having("group"):
+        column = reading.column
+        if column.blank.any():
+            raise InputError(
+                "{file}, row {row}, column {column}: the group is missing. Fill it in.",
+                file=found.table.source,
+                row=int(found.table.rows[column.blank[column.codes].argmax()]),
+                column=column.name,
+            )
+        links.append(pd.factorize(np.array([normal(text) for text in column.texts], object))[0][column.codes])
+    if not links:
+        return None, notes
+    groups, before = np.arange(len(found.table)), None
+    while before is None or (groups != before).any():
+        before = groups
+        for link in links:
+            first = np.full(link.max() + 1, len(groups))
+            np.minimum.at(first, link, groups)
+            groups = first[link]
+        groups = groups[groups]
+    return np.unique(groups, return_inverse=True)[1], notes
+
+
+def _link(column: Column) -> Ints:
+    """A number for each row, shared by rows with one identifier. Rows without one share nothing."""
+    words = pd.Series([normal(text) for text in column.texts], dtype=object)
+    link = pd.factorize(words.mask(words.isin(_NO_IDENTIFIER)))[0][column.codes]
+    return np.where(link < 0, len(words) + np.arange(len(link)), link)

@@ -1,0 +1,329 @@
+"""The role of every column in a table, and how each was read. Faults in cells are collected, not raised."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from tcm_diag.arrays import Bools
+from tcm_diag.data import roles
+from tcm_diag.data.answers import Answers, Style
+from tcm_diag.data.coding import item_of_scale
+from tcm_diag.data.item import Item
+from tcm_diag.data.lists import is_list, split_column
+from tcm_diag.data.options import Headers, missing_codes, scale_entry
+from tcm_diag.data.readings import Reader, Reading, Role, flag_value
+from tcm_diag.data.scale import Entry, Scale, ScaleItem, Syndrome, bundled_scales, load_scale
+from tcm_diag.data.table import Column, Table, few
+from tcm_diag.data.words import YES_NO, key, number_text
+from tcm_diag.messages import InputError, Message
+
+_LEAST_MATCHES = 5  # age, sex, smoking and alcohol do not make a table a bundled scale's
+
+
+@dataclass(frozen=True, eq=False)
+class Inspection:
+    """A table as it was understood."""
+
+    table: Table
+    scale: Scale | None
+    readings: list[Reading]  # in the file's order; a column that lists names gives one for each name
+    labels: list[Reading]  # in the order asked for; none if neither the options nor the file name any
+    identifiers: list[Column]  # each tells patients apart; the first is the one shown
+
+    def having(self, role: Role) -> list[Reading]:
+        return [reading for reading in self.readings if reading.role == role]
+
+    @property
+    def problems(self) -> list[Message]:
+        """What stops an analysis, the most telling first."""
+        found = [reading.problem for reading in (*self.labels, *self.readings) if reading.problem]
+        codes = {r.name: [number_text(code) for code in r.codes] for r in self.readings if r.codes}
+        return list(dict.fromkeys([*filter(None, [codes and _undeclared(codes, self.table.source)]), *found]))
+
+    @property
+    def notes(self) -> list[Message]:
+        notes = list(self.table.notes)
+        aside = [r for r in self.readings if r.role == "id" or r.reason not in (None, "excluded")]
+        for reason in dict.fromkeys(r.reason or "identifier" for r in aside):
+            notes.append(
+                roles.set_aside_note(reason, [r.name for r in aside if (r.reason or "identifier") == reason])
+            )
+        if ticks := [r.name for r in self.readings if r.item and r.item.ticks and r.column.blank.any()]:
+            notes.append(Message("A blank was read as no in: {columns}.", columns=few(ticks)))
+        if self.scale and (odd := [r.name for r in self.readings if r.off_scale is not None]):
+            notes.append(
+                Message(
+                    "Read by their own answers, which differ from those of the scale {scale}: {columns}.",
+                    scale=self.scale.name,
+                    columns=few(odd),
+                )
+            )
+        return notes
+
+
+def read_columns(
+    table: Table, *, scale: Scale | str | os.PathLike[str] | None = None, **options: Any
+) -> Inspection:
+    """Takes `read_study`'s labels, outcome, time, items, exclude, id, group, split, positive and na.
+
+    It raises only for an option that cannot be followed, such as an unknown column, and for a repeated header.
+    """
+    chosen = _choose_scale(table, scale)
+    given = {name: value for name, value in options.items() if value is not None and not _is_empty(value)}
+    defaults = dict(chosen.reading) if chosen else {}
+    if "outcome" in given:
+        defaults.pop("labels", None)
+    return _Inspector(table, chosen, scale is not None, defaults | given).inspect()
+
+
+def _is_empty(option: object) -> bool:
+    return isinstance(option, list | tuple | str) and not option
+
+
+def _choose_scale(table: Table, scale: Scale | str | os.PathLike[str] | None) -> Scale | None:
+    if scale is not None:
+        return None if isinstance(scale, str) and scale.lower() == "none" else load_scale(scale)
+
+    def matches(candidate: Scale) -> int:
+        entries = [scale_entry(candidate, column) for column in table.columns]
+        return sum(isinstance(e, ScaleItem) + _LEAST_MATCHES * isinstance(e, Syndrome) for e in entries)
+
+    best = max(map(load_scale, bundled_scales()), key=matches, default=None)
+    return best if best and matches(best) >= min(_LEAST_MATCHES, max(3, len(table.columns) / 2)) else None
+
+
+class _Inspector:
+    def __init__(self, table: Table, scale: Scale | None, strict: bool, options: dict[str, Any]) -> None:
+        self.table, self.scale, self.strict, self.options = table, scale, strict, options
+        self.columns = [
+            column if column.name else replace(column, name=f"Unnamed: {place}")
+            for place, column in enumerate(table.columns)
+        ]
+        self.headers = Headers(self.columns, table.source, scale)
+        self.na = self.headers.values(options.get("na"), "--na")
+        self.positive = self.headers.values(options.get("positive"), "--positive")
+        self.answers: dict[Column, Answers] = {}
+        self.listed: set[Column] = set()  # the syndromes that came out of a list
+
+    def inspect(self) -> Inspection:
+        for column in self._named("split"):
+            self._split(column)
+        labels = self._labels()
+        given = self._given_roles(labels)
+        reasons = self._reasons(given)
+        self._refuse_repeats([c for c in self.columns if c in given or not reasons[c]])
+        used = [c for c in self.columns if given.get(c) == "label" or (c not in given and not reasons[c])]
+        style = Style.of(map(self._answers, used))
+        reader = Reader(self.table, style, self.na, self.positive, self.strict)
+        readings = {c: self._read(reader, c, given.get(c), reasons.get(c)) for c in self.columns}
+        identifiers = self._identifiers(given, readings)
+        for column in identifiers[:1]:
+            readings[column] = replace(readings[column], role="id", reason=None)
+        ordered = [readings[column] for column in labels]
+        return Inspection(self.table, self.scale, list(readings.values()), ordered, identifiers)
+
+    def _named(self, option: str) -> list[Column]:
+        return self.headers.many(self.options.get(option), f"--{option}")
+
+    def _missing_codes(self, column: Column) -> tuple[str, ...]:
+        entry = self.headers.entry(column)
+        declared = (*getattr(entry, "missing", ()), *self.scale.missing) if entry and self.scale else ()
+        return missing_codes(self.na, column, declared)
+
+    def _answers(self, column: Column) -> Answers:
+        if column not in self.answers:
+            self.answers[column] = Answers.of(column, self._missing_codes(column))
+        return self.answers[column]
+
+    def _split(self, column: Column) -> list[Column]:
+        parts = split_column(column, self._missing_codes(column), self.scale, self.table.source)
+        self.answers |= {part: Answers.of(part) for part in parts}
+        place = self.columns.index(column)
+        self.columns = [*self.columns[:place], *parts, *self.columns[place + 1 :]]
+        self.headers = Headers(self.columns, self.table.source, self.scale)
+        return parts
+
+    def _labels(self) -> list[Column]:
+        lists = [column for column in self.columns if roles.lists_syndromes(column) and not self.table.as_is]
+        option = "outcome" if "outcome" in self.options else "labels"
+        wanted = self.options.get(option)
+        if option == "outcome" and "labels" in self.options:
+            raise InputError("Give --labels or --outcome, not both.")
+        if isinstance(wanted, str) and (end := re.fullmatch(r"(first|last)[:：] ?(\d+)", wanted.strip())):
+            return self._at_end(end[1], int(end[2]))
+        if wanted is None:
+            excluded = self._named("exclude")
+            declared = [c for c in self.columns if c.name in self.table.labels]
+            known = [c for c in self.columns if self._is_syndrome(c) and c not in excluded]
+            # An entry template has a column for every syndrome, used or not.
+            found = [c for c in declared or known if c not in excluded and self._answers(c).given] or lists[
+                :1
+            ]
+        else:
+            try:
+                found = self._named(option)
+            except InputError:
+                if not lists:
+                    raise
+                self.listed.update(self._split(lists[0]))  # it may name syndromes that stand in the list
+                found = self._named(option)
+        if option == "outcome":
+            if len(found) != 1:
+                raise InputError("--outcome takes one column. Give several with --labels.")
+        elif len(found) == 1 and found[0] not in self.positive and None not in self.positive:
+            if not self._is_syndrome(found[0]) and is_list(self._answers(found[0]), found[0] in lists):
+                return self._split(found[0])
+        return found
+
+    def _at_end(self, end: str, count: int) -> list[Column]:
+        columns = [
+            c for c in self.columns if self.table.as_is or roles.reason_by_header(c) in (None, "syndrome")
+        ]
+        if not 0 < count < len(columns):
+            raise InputError(
+                "--labels asks for {count} columns. Give from 1 to {most}, so that items remain.",
+                count=count,
+                most=len(columns) - 1,
+            )
+        return columns[:count] if end == "first" else columns[-count:]
+
+    def _is_syndrome(self, column: Column) -> bool:
+        declared = column.name in self.table.labels or column in self.listed
+        return declared or isinstance(self.headers.entry(column), Syndrome)
+
+    def _given_roles(self, labels: list[Column]) -> dict[Column, Role]:
+        given: dict[Column, Role] = dict.fromkeys(labels, "label")
+        role: Role
+        for role in ("time", "group", "id"):
+            if role in self.options:
+                column = self.headers.one(self.options[role], f"--{role}")
+                if given.get(column, "group") != "group":
+                    raise InputError(
+                        "Column {column} is named for two roles. Choose one.", column=column.name
+                    )
+                given.setdefault(column, role)
+        return given
+
+    def _reasons(self, given: dict[Column, Role]) -> dict[Column, roles.Reason | None]:
+        wanted, excluded = set(self._named("items")), {column.name for column in self._named("exclude")}
+
+        def reason(column: Column) -> roles.Reason | None:
+            entry = self.headers.entry(column)
+            if column.name in excluded or (wanted and column not in wanted):
+                return "excluded"
+            if column in wanted or isinstance(entry, ScaleItem):
+                return None
+            if self._is_syndrome(column):
+                return "syndrome"
+            if entry or self.table.as_is:
+                return "identifier" if entry else None
+            if "outcome" in self.options and roles.is_follow_up(column):
+                return "follow_up"
+            return roles.reason_by_header(column)
+
+        return {column: reason(column) for column in self.columns if column not in given}
+
+    def _refuse_repeats(self, columns: Sequence[Column]) -> None:
+        """Among the columns in use. Two names for one of the scale's entries are a repeat too."""
+        names = Counter(column.name for column in self.columns)
+        entries = Counter(
+            entry.code for column in columns if (entry := self.scale and self.scale.find(column.name))
+        )
+        for column in columns:
+            entry = self.scale and self.scale.find(column.name)
+            if names[column.name] > 1 or (entry and entries[entry.code] > 1):
+                raise repeated_header(column.name, self.table.source)
+
+    def _read(
+        self, reader: Reader, column: Column, role: Role | None, reason: roles.Reason | None
+    ) -> Reading:
+        entry = self.headers.entry(column)
+        if role == "label":
+            return reader.label(self._answers(column), entry)
+        if role == "time":
+            return reader.time(self._answers(column))
+        if role or reason:
+            return Reading(column, role or "aside", reason, entry)
+        answers = self._answers(column)
+        reason = roles.reason_by_cells(answers)
+        if reason == "empty":
+            reason = None if reader.style.ticked and column.blank.all() else reason
+        elif entry or (
+            reason == "identifier" and len(answers.levels) and (self.table.as_is or "items" in self.options)
+        ):
+            reason = None
+        if reason:
+            return Reading(column, "aside", reason, entry)
+        return self._remembering(reader.item(answers, entry), entry)
+
+    def _remembering(self, reading: Reading, entry: Entry | None) -> Reading:
+        """With what the item needs, besides its coding, to be read again from another file."""
+        assert reading.item is not None
+        column = reading.column
+        aliases = tuple(
+            name for name in (column.title, *(entry.names if entry else ())) if name and name != column.name
+        )
+        item = replace(reading.item, aliases=aliases, missing=(*column.missing, *self._missing_codes(column)))
+        if self.scale and isinstance(entry, ScaleItem) and entry.applies_to:
+            parent = self.scale.item(entry.applies_to.item)
+            assert parent is not None
+            codes = dict(item_of_scale("", parent).spellings) or YES_NO
+            chosen = {codes[key(answer)] for answer in entry.applies_to.answers}
+            applies = tuple((word, value in chosen) for word, value in sorted(codes.items()))
+            item = replace(item, depends_on=parent.names, applies=applies)
+        return replace(reading, item=item, exempt=exempt_rows(item, self.headers))
+
+    def _identifiers(self, given: dict[Column, Role], readings: dict[Column, Reading]) -> list[Column]:
+        if "id" in self.options:
+            column = self.headers.one(self.options["id"], "--id")
+            return [column]
+        unused = [c for c, r in readings.items() if r.role in ("aside", "group") and not c.blank.all()]
+        return (
+            find_identifiers(unused, self.headers)
+            or [c for c in unused if readings[c].reason == "identifier" and (c.counts[~c.blank] == 1).all()][
+                :1
+            ]
+        )
+
+
+def find_identifiers(columns: Sequence[Column], headers: Headers) -> list[Column]:
+    """The columns whose header says that they identify a patient."""
+    declared = headers.scale.identifier if headers.scale else None
+    return [c for c in columns if roles.identifies_patient(c) or (declared and headers.entry(c) is declared)]
+
+
+def exempt_rows(item: Item, headers: Headers) -> Bools | None:
+    """The patients to whom an item does not apply, if the table says."""
+    if not item.depends_on or not (column := headers.get(*item.depends_on)):
+        return None
+    answers, applies = Answers.of(column), dict(item.applies)
+    if not answers.given <= set(applies):  # with 0/1 where the scale has 1/2, 1 may be either
+        return None
+    return np.array([not applies.get(word, True) for word in answers.keys])[column.codes]
+
+
+def repeated_header(name: str, source: str) -> InputError:
+    return InputError(
+        "{file} has the column {column} twice. Rename or delete one, or leave them out with --exclude {column}",
+        file=source,
+        column=name,
+    )
+
+
+def _undeclared(codes: dict[str, list[str]], source: str) -> Message:
+    return Message(
+        "{file} holds numbers that look like codes for a missing answer: {found}. If they are, add {flags} "
+        "If they are real, add --na {real}",
+        file=source,
+        found=few([f"{name} ({', '.join(values)})" for name, values in codes.items()]),
+        flags=" ".join(
+            f"--na {flag_value(name, ','.join(values))}" for name, values in list(codes.items())[:12]
+        )
+        + " .",
+        real=flag_value(next(iter(codes)), "none") if len(codes) == 1 else "none",
+    )

@@ -1,0 +1,183 @@
+"""CSV and TSV."""
+
+import csv
+import io
+import re
+import warnings
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from tcm_diag.data.formats.layout import HEAD, find_header, tidy
+from tcm_diag.data.formats.text import decode
+from tcm_diag.data.table import Column, Table, check_size, damaged, few
+from tcm_diag.messages import InputError, Message
+
+_BLOCK = 1 << 20
+_SEPARATORS = ",\t;|， "
+_PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d{0,8})(\.\d+(e[-+]?\d+)?)?|", re.ASCII)
+_COMMA_DECIMAL = re.compile(r"[-+]?(\d+|\d{1,3}(\.\d{3})+),\d+")
+_COMMA_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
+
+
+def read(path: Path, encoding: str | None) -> Table:
+    _measure(path)
+    text = decode(path.read_bytes(), encoding, path.name).rstrip("\x1a")
+    if "\r" in text:
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    if "\0" in text or text[:200].lstrip().startswith(("<?xml", "<html", "<!DOCTYPE", "<table", "{", "[{")):
+        raise damaged(path.name, Message("it is not a table of text"))
+    try:
+        return _parse(text, path.name)
+    except (csv.Error, ValueError) as error:
+        if isinstance(error, InputError):
+            raise
+        if line := re.search(r"fields in line (\d+)", str(error)):
+            raise _too_many_cells(path.name, int(line[1])) from None
+        raise damaged(path.name, error) from None
+
+
+def _measure(path: Path) -> None:
+    """Refuses a file past the limits without holding it in memory."""
+    with path.open("rb") as file:
+        block = file.read(4 * _BLOCK)
+        end = b"\n" if b"\n" in block else b"\r"
+        first = block.split(end, HEAD)[:HEAD]
+        width = 1 + max(line.count(mark) for line in first for mark in (b",", b"\t", b";"))
+        check_size(1, width, path.name)
+        if len(first[0]) == 4 * _BLOCK:
+            raise damaged(path.name, Message("it is not a table of text"))
+        lines = 0
+        while block:
+            lines += block.count(end)
+            check_size(lines, width, path.name)
+            block = file.read(_BLOCK)
+
+
+def _parse(text: str, source: str) -> Table:
+    separator = _separator(text)
+    if not separator.isascii():  # pandas parses quickly only between single bytes
+        text, separator = text.replace(separator, ","), ","
+    sample = _rows(text[: 4 * _BLOCK], separator, 4 * HEAD)
+    width = max(map(len, sample), default=0)
+    check_size(text.count("\n") if width > 100 else 0, width, source)
+    padded = [[cell.strip() for cell in row] + [""] * (width - len(row)) for row in sample]
+    place, names = find_header(padded[:HEAD], source)
+    if not any(map(any, padded[place + 1 :])):
+        return Table([], np.arange(0), source)
+
+    # pandas parses numbers fastest, but would turn the identifier 007 into 7.
+    below = zip(*padded[place + 1 :], strict=True)
+    as_text = {number: object for number, cells in enumerate(below) if not _holds_plain_numbers(cells)}
+    with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+        frame = pd.read_csv(
+            io.BytesIO(text.encode()),
+            sep=separator,
+            names=range(width),
+            skiprows=place + 1,
+            dtype=as_text,
+            keep_default_na=False,
+            na_values=[""],
+            skip_blank_lines=False,
+            skipinitialspace=True,
+        )
+    if not isinstance(frame.index, pd.RangeIndex):
+        raise _too_many_cells(source, place + 2)
+    columns = [Column.of(name, frame.pop(number)) for number, name in enumerate(names)]
+    table = Table(columns, np.arange(len(frame)) + place + 2, source)
+    header_width = len(sample[place])
+    for column in columns[header_width:]:
+        if not column.name and not column.blank.all():
+            raise _too_many_cells(source, table.rows[column.blank[column.codes].argmin()])
+    table = tidy(table)
+    _refuse_swallowed_rows(table, separator)
+    notes = _short_rows(table, text, separator)
+    return replace(table, columns=_with_decimal_points(table, separator), notes=table.notes + notes)
+
+
+def _rows(text: str, separator: str, most: int | None) -> list[list[str]]:
+    return list(islice(csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True), most))
+
+
+def _separator(text: str) -> str:
+    """The mark that cuts the most lines into one and the same number of cells."""
+    if declared := re.match(r'"?sep=(.)"?\n', text):
+        return declared[1]
+
+    def regularity(separator: str) -> tuple[float, int]:
+        widths = [len(row) for row in _rows(text[: _BLOCK // 8], separator, HEAD) if len(row) > 1]
+        usual = max(set(widths), key=lambda width: (widths.count(width), width), default=0)
+        return widths.count(usual) / (2 if separator == " " else 1), usual
+
+    return max((mark for mark in _SEPARATORS if mark in text[:_BLOCK]), key=regularity, default=",")
+
+
+def _holds_plain_numbers(cells: Sequence[str]) -> bool:
+    distinct = set(cells)
+    may_identify = len(distinct) > len(cells) / 2 and not any("." in cell for cell in distinct)
+    return not may_identify and distinct != {""} and all(map(_PLAIN_NUMBER.fullmatch, distinct))
+
+
+def _too_many_cells(source: str, row: int) -> InputError:
+    return InputError(
+        "Row {row} of {file} has more cells than the header. Put quotes around a cell that holds the "
+        "separator, or name the extra column.",
+        row=row,
+        file=source,
+    )
+
+
+def _refuse_swallowed_rows(table: Table, separator: str) -> None:
+    """Two stray quotation marks make one cell of all the patients between them."""
+    for column in table.columns:
+        if column.distinct.dtype == object and "\n" in "".join(column.texts):
+            for place, text in enumerate(column.texts):
+                if "\n" in text and text.count(separator) >= max(len(table.columns) - 1, 3):
+                    raise InputError(
+                        "A quotation mark in row {row} of {file} is not closed in its cell. Remove it.",
+                        row=table.rows[(column.codes == place).argmax()],
+                        file=table.source,
+                    )
+
+
+def _short_rows(table: Table, text: str, separator: str) -> tuple[Message, ...]:
+    """A row that lost a cell looks like one that ends in blanks, so the user is told."""
+    width = len(table.columns)
+    if (
+        not width
+        or not table.columns[-1].blank.any()
+        or text.count(separator) == (width - 1) * (len(table) + 1)
+    ):
+        return ()
+    lengths = np.array([len(row) for row in csv.reader(io.StringIO(text), delimiter=separator)])
+    short = table.rows[lengths[table.rows - 1] < width].tolist()
+    note = Message(
+        "Rows with fewer cells than the header, read as ending in blanks: {rows}.", rows=few(short)
+    )
+    return (note,) if short else ()
+
+
+def _with_decimal_points(table: Table, separator: str) -> list[Column]:
+    """Reads 1,5 and 1,500.2 as numbers. Between commas, 1,5 is a list of codes and is left alone."""
+    texts = {c: c.texts for c in table.columns if c.distinct.dtype == object and "," in "".join(c.texts)}
+    cells = [cell for column in texts.values() for cell in column if "," in cell]
+    decimal = separator != "," and any(
+        _COMMA_DECIMAL.fullmatch(cell) and not _COMMA_THOUSANDS.fullmatch(cell) for cell in cells
+    )
+    thousands = separator == "," or any("." in cell and _COMMA_THOUSANDS.fullmatch(cell) for cell in cells)
+
+    def pointed(cell: str) -> str:
+        if decimal and _COMMA_DECIMAL.fullmatch(cell):
+            return cell.replace(".", "").replace(",", ".")
+        return cell.replace(",", "") if thousands and _COMMA_THOUSANDS.fullmatch(cell) else cell
+
+    return [
+        replace(column, distinct=np.array([pointed(cell) for cell in texts[column]], object))
+        if column in texts
+        else column
+        for column in table.columns
+    ]

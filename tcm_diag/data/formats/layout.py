@@ -1,0 +1,124 @@
+"""Finding the table in a sheet: its header below any title, and its patients above any totals."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from tcm_diag.arrays import Bools
+from tcm_diag.data.table import Column, Table, few
+from tcm_diag.data.words import INAPPLICABLE, KNOWN, MISSING, is_number, normal
+from tcm_diag.messages import InputError, Message
+
+HEAD = 60  # the header is among this many first rows that hold anything
+
+_ANSWERS = KNOWN | MISSING | INAPPLICABLE
+_TOTAL = re.compile(
+    r"(?i)([合总總小共]\s*[计計]|总和|总数|平均值?|均值|(grand |sub-?)?totals?|sum|mean|average)\s*([:：(（].*)?$"
+)
+_FOOTNOTE = re.compile(r"(?i)[*#※]|备?[注註]|说明|notes?\b|source\b|.*[:：。=]|(\S+\s+){2}\S|[一-鿿]{6}")
+
+Rows = Sequence[Sequence[str]]
+
+
+def find_header(head: Rows, source: str) -> tuple[int, list[str]]:
+    """The header's place among a sheet's first rows, which are all of one width, and its names."""
+    filled = [sum(map(bool, row)) for row in head]
+    if not any(filled):
+        return 0, []
+    wide = max(filled) / 2
+    first = next(
+        (i for i, row in enumerate(head) if filled[i] > wide and _answers(row) * 2 >= filled[i]), None
+    )
+    names = [len(set(row) - {""}) for row in head[:first]]
+    if first is None or max(names, default=0) * 2 > filled[first]:
+        place = next(i for i, count in enumerate(names) if count >= 0.6 * max(names) and count > wide / 2)
+        if place + 1 < len(names) and _completes(head[place + 1], head[place]):
+            place += 1
+    else:  # items that are called by their numbers
+        place = first
+        if len(set(head[place]) - {""}) < filled[place]:
+            raise InputError("{file} has no header. Add a first row that names each column.", file=source)
+    # A name in cells that are merged over two header rows stands in the upper one.
+    above = head[place - 1] if place and filled[place - 1] > 1 else [""] * len(head[place])
+    return place, [name or upper for name, upper in zip(head[place], above, strict=True)]
+
+
+def _completes(lower: Sequence[str], upper: Sequence[str]) -> bool:
+    """Whether `upper` only names groups of the columns in `lower`."""
+    gaps = [below for above, below in list(zip(upper, lower, strict=True))[1:] if below and not above]
+    return (
+        (len(gaps) > 1 and not _answers(lower)) or (len(set(upper)) < len(set(lower)) - 1 and not _answers(lower))
+    )
+
+
+def _answers(cells: Sequence[str]) -> int:
+    return sum(is_number(word := normal(cell)) or word in _ANSWERS for cell in cells if cell)
+
+
+def tidy(table: Table) -> Table:
+    """Without the columns and rows that hold no answers: empty ones, units, totals and footnotes."""
+    table = replace(
+        table, columns=[column for column in table.columns if column.name or not column.blank.all()]
+    )
+    named = [column for column in table.columns if column.name]
+    if not named or not len(table):
+        return replace(table, columns=[])
+    filled = np.zeros(len(table), np.int16)
+    for column in named:
+        filled += ~column.blank[column.codes] if column.blank.any() else 1
+    other = _totals(named) | _repeated_headers(named, filled) | _footnotes(named, filled)
+    while _is_second_header(named, body := np.flatnonzero((filled > 0) & ~other)[:HEAD]):
+        other[body[0]] = True
+        titled = [replace(c, title=c.title or c.text(c.codes[body[0]])) for c in table.columns]
+        table = replace(table, columns=titled)
+    keep = (filled > 0) & ~other
+    other[: len(keep) - keep[::-1].argmax()] |= ~keep[: len(keep) - keep[::-1].argmax()]
+    if other.any():
+        note = Message(
+            "Rows skipped because they are empty or hold units, totals or remarks: {rows}.",
+            rows=few(table.rows[other].tolist()),
+        )
+        table = replace(table, notes=(*table.notes, note))
+    return table if keep.all() else table.take(keep)
+
+
+def _totals(columns: Sequence[Column]) -> Bools:
+    found = np.zeros(len(columns[0].codes), bool)
+    for column in columns[:2]:
+        if column.distinct.dtype == object:
+            totals = np.array([_TOTAL.match(text) is not None for text in column.texts], bool)
+            # "Average" or "Total" in many rows is an answer.
+            found |= (totals & (column.counts <= (1 if totals.sum() * 5 > len(totals) else 50)))[column.codes]
+    return found
+
+
+def _repeated_headers(columns: Sequence[Column], filled: np.ndarray) -> Bools:
+    found = filled > 1
+    for column in columns[:3]:
+        found &= (column.distinct == column.name)[column.codes] if column.distinct.dtype == object else False
+    return found
+
+
+def _footnotes(columns: Sequence[Column], filled: np.ndarray) -> Bools:
+    """Rows with a sentence in their first cells and next to nothing else."""
+    found = np.zeros(len(filled), bool)
+    if len(columns) > 1:
+        for row in np.flatnonzero((filled == 1) | (filled == 2) & (len(columns) > 4)):
+            found[row] = _FOOTNOTE.match(columns[0].text(columns[0].codes[row])) is not None
+    return found
+
+
+def _is_second_header(columns: Sequence[Column], rows: np.ndarray) -> bool:
+    """Whether the first of these rows holds no answer, but units or titles above columns of answers."""
+    if len(rows) < 2:
+        return False
+    first = [column.text(column.codes[rows[0]]) for column in columns]
+    if _answers([cell for cell in first if cell.isalnum() or is_number(cell)]):
+        return False
+    for column, cell in zip(columns[1:], first[1:], strict=True):
+        below = [text for place in column.codes[rows[1:]] if (text := column.text(place))]
+        if cell and not _answers([cell]) and _answers(below) * 2 > len(below):
+            return True
+    return False

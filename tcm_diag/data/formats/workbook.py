@@ -1,0 +1,114 @@
+"""Excel workbooks: xlsx and xls."""
+
+import re
+import warnings
+import zipfile
+import zlib
+from pathlib import Path
+from typing import IO
+
+import numpy as np
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from tcm_diag.data.formats.layout import HEAD, find_header, tidy
+from tcm_diag.data.table import Column, Table, cell_text, check_size, damaged
+from tcm_diag.data.words import normal
+from tcm_diag.messages import InputError, Message
+
+MAX_UNPACKED = 1 << 30
+_MAX_EMPTY_CELLS = 10_000_000  # calamine holds the whole rectangle around a sheet's cells
+_FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^>]*?\br=["']([A-Z]+)(\d+)["'][^>]*(?<!/)>""")
+_NOT_DATA = re.compile(
+    r"说明|說明|备注|编码|赋值|字典|选项|notes?$|readme|code ?book|dictionary|instructions|choices"
+)
+
+
+def read_workbook(path: Path, sheet: str | int | None) -> Table:
+    try:
+        if zipfile.is_zipfile(path):
+            _measure(path)
+        with path.open("rb") as file, warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+            chosen, notes = _choose(CalamineWorkbook.from_filelike(file), sheet, path.name)
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        raise damaged(path.name, error) from None
+    if chosen is None or chosen.start is None:
+        return Table([], np.arange(0), path.name)
+    rows = chosen.to_python()
+    place, names = find_header([[cell_text(cell) for cell in row] for row in rows[:HEAD]], path.name)
+    body = np.array(rows[place + 1 :], object).reshape(-1, len(rows[0]))
+    columns = [Column.of(name, body[:, number]) for number, name in enumerate(names)]
+    return tidy(Table(columns, np.arange(len(body)) + chosen.start[0] + place + 2, path.name, notes=notes))
+
+
+def _choose(
+    book: CalamineWorkbook, wanted: str | int | None, source: str
+) -> tuple[CalamineSheet | None, tuple[Message, ...]]:
+    if wanted is not None:
+        numbered = {str(number): name for number, name in enumerate(book.sheet_names, 1)}
+        name = (numbered | {normal(name): name for name in book.sheet_names}).get(normal(str(wanted)))
+        if name is None:
+            raise InputError(
+                "{file} has no sheet {sheet}. Its sheets are {sheets}.",
+                file=source,
+                sheet=wanted,
+                sheets=book.sheet_names,
+            )
+        return book.get_sheet_by_name(name), ()
+    sheets = [
+        book.get_sheet_by_name(each.name)
+        for each in book.sheets_metadata
+        if each.visible == SheetVisibleEnum.Visible and each.typ == SheetTypeEnum.WorkSheet
+    ]
+    filled = [sheet for sheet in sheets if sheet.start is not None]
+    tables = [
+        s for s in filled if s.height > 1 and s.width > 1 and not _NOT_DATA.search(normal(s.name))
+    ] or filled
+    if len(tables) > 1:
+        raise InputError(
+            "{file} has several sheets of data: {sheets}. Choose one, as in --sheet {first}",
+            file=source,
+            sheets=[sheet.name for sheet in tables],
+            first=tables[0].name,
+        )
+    if len(filled) > 1:
+        return tables[0], (Message("Only the sheet {sheet} was read.", sheet=tables[0].name),)
+    return next(iter(tables), None), ()
+
+
+def _measure(path: Path) -> None:
+    """Refuses a small file that would unpack to a huge table, before anything holds that table."""
+    with zipfile.ZipFile(path) as archive:
+        if "xl/workbook.xml" not in archive.namelist():
+            raise damaged(path.name, Message("it is not an Excel workbook"))
+        if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED:
+            raise InputError("{file} is too large: it unpacks to over 1 GB. Save it as CSV.", file=path.name)
+        for name in archive.namelist():
+            if name.startswith("xl/worksheets/") and name.endswith(".xml"):
+                with archive.open(name) as part:
+                    _measure_sheet(part, path.name)
+
+
+def _measure_sheet(part: IO[bytes], source: str) -> None:
+    height = width = filled = row_tags = 0
+    tail = b""
+    while block := part.read(1 << 22):
+        block, tail = tail + block, block[-200:]  # a tag may straddle two blocks
+        cells = _FILLED_CELL.findall(block)
+        filled += len(cells)
+        row_tags += block.count(b"</row>", 0, len(block) - len(tail))
+        if cells:
+            letters, rows = map(set, zip(*cells, strict=True))
+            height = max(height, *map(int, rows))
+            width = max(width, *map(_column_number, letters))
+        check_size(max(height, row_tags), width, source)
+    if height * width > max(_MAX_EMPTY_CELLS, 100 * filled):
+        raise InputError(
+            "{file} has stray cells as far as row {row} and column {column}. Delete them.",
+            file=source,
+            row=height,
+            column=width,
+        )
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**power for power, letter in enumerate(reversed(letters)))

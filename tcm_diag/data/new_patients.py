@@ -1,0 +1,133 @@
+"""New patients, read in the coding that a model was fitted with."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from tcm_diag.arrays import Bools
+from tcm_diag.data import roles
+from tcm_diag.data.answers import Answers, Style
+from tcm_diag.data.assemble import assemble, at_horizon, missing_notes, raise_first
+from tcm_diag.data.columns import Inspection, exempt_rows, find_identifiers, repeated_header
+from tcm_diag.data.formats import Source, read_table
+from tcm_diag.data.item import Item
+from tcm_diag.data.lists import split_column
+from tcm_diag.data.options import Headers, PerColumn, missing_codes
+from tcm_diag.data.readings import Reader
+from tcm_diag.data.study import Study
+from tcm_diag.data.table import Column, few
+from tcm_diag.messages import InputError, Message
+
+
+def read_patients(
+    source: Source,
+    items: Sequence[Item],
+    labels: Sequence[str],
+    *,
+    titles: Mapping[str, Mapping[str, str]] | None = None,
+    time: str | None = None,
+    horizon: float | None = None,
+    sheet: str | int | None = None,
+    encoding: str | None = None,
+    na: Any = None,
+    id: str | None = None,
+    split: str | Sequence[str] | None = None,
+    positive: Any = None,
+    missing: str = "impute",
+    label_column: str | None = None,
+) -> tuple[Study, Bools]:
+    """Every row of the file with exactly these items, and whose labels are known.
+
+    Columns are matched by name, title or alias. The study has the labels only if the file holds them all, as
+    columns or listed in `label_column`, and for a horizon the `time` too. No row is left out.
+    """
+    table = read_table(source, sheet, encoding)
+    headers = Headers(table.columns, table.source)
+    codes, yes = headers.values(na, "--na", labels), headers.values(positive, "--positive", labels)
+    titled = {name: dict(each) for name, each in (titles or {}).items()}
+
+    def answers_to(names: dict[str, tuple[str, ...]], lists: Sequence[Column]) -> dict[str, Column]:
+        aliases = {name: (*others, *titled.get(name, {}).values()) for name, others in names.items()}
+        return _match(aliases, headers, lists, codes)
+
+    columns = answers_to({item.name: item.aliases for item in items}, headers.many(split, "--split"))
+    if absent := [item.name for item in items if item.name not in columns]:
+        raise InputError(
+            "{file} lacks items that the model uses: {items}. Add their columns.",
+            file=table.source,
+            items=few(absent, 40),
+        )
+    truth = answers_to(dict.fromkeys(labels, ()), [])
+    if not truth:
+        lists = [headers.get(label_column)] if label_column else filter(roles.lists_syndromes, table.columns)
+        truth = answers_to(dict.fromkeys(labels, ()), [c for c in lists if c and not c.blank.all()][:1])
+    follow_up = headers.get(time) if time and horizon is not None else None
+    lacking = [name for name in labels if name not in truth]
+    lacking += [str(time)] if horizon is not None and follow_up is None else []
+    notes = (
+        [Message("No validation, because the file lacks: {columns}.", columns=lacking)]
+        if truth and lacking
+        else []
+    )
+    if lacking or all(column.blank.all() for column in truth.values()):
+        truth = {}
+
+    asked = [Answers.of(c := columns[item.name], missing_codes(codes, c, item.missing)) for item in items]
+    told = [Answers.of(column, missing_codes(codes, column)) for column in truth.values()]
+    reader = Reader(table, Style.of(asked + told), codes, yes)
+    readings = [
+        replace(reader.stored_item(answers, item), exempt=exempt_rows(item, headers))
+        for answers, item in zip(asked, items, strict=True)
+    ]
+    others = [column for column in table.columns if column not in {*columns.values(), *truth.values()}]
+    identifiers = [headers.one(id, "--id")] if id else find_identifiers(others, headers)
+    found = Inspection(table, None, readings, [reader.label(answers) for answers in told], identifiers)
+    raise_first(found.problems)
+    study, known = assemble(found, source, missing)
+    known &= bool(truth)
+    if truth and follow_up and horizon is not None:
+        reading = reader.time(Answers.of(follow_up, missing_codes(codes, follow_up)))
+        raise_first(list(filter(None, [reading.problem])))
+        study = at_horizon(study, reading, horizon, known, drop=True)
+        known &= ~np.isnan(reading.values) & ~study.censored
+    all_notes = (*study.notes, *notes, *missing_notes(study), *_unusual(study))
+    return replace(study, labels=tuple(truth), titles=titled, notes=all_notes), known
+
+
+def _match(
+    aliases: Mapping[str, Sequence[str]], headers: Headers, lists: Sequence[Column], codes: PerColumn
+) -> dict[str, Column]:
+    """The column for each name that has one. With `lists`, a name that no cell holds is a no for everyone."""
+    listed = [part for c in lists for part in split_column(c, missing_codes(codes, c), None, headers.source)]
+    every = Headers([*headers.columns, *listed], headers.source)
+    found = {
+        name: column
+        for name, others in aliases.items()
+        if (column := every.get(name, *others, f"{name}证", name.removesuffix("证")))
+    }
+    uses, repeats = Counter(found.values()), Counter(column.name for column in headers.columns)
+    for column in found.values():
+        if repeats[column.name] > 1:
+            raise repeated_header(column.name, headers.source)
+    found = {name: column for name, column in found.items() if uses[column] == 1 or column.name == name}
+    if lists:
+        unknown = np.isnan(listed[0].distinct)[listed[0].codes] if listed else np.zeros(len(lists[0].codes))
+        nobody = np.where(unknown, np.nan, 0.0)
+        return {name: found.get(name) or Column.of(name, nobody) for name in aliases}
+    return found
+
+
+def _unusual(study: Study) -> list[Message]:
+    notes = []
+    ranges = [item.span or item.values or (-np.inf, np.inf) for item in study.items]
+    beyond = (([min(r) for r in ranges] > study.X) | ([max(r) for r in ranges] < study.X)).any(axis=0)
+    if names := [item.name for item, odd in zip(study.items, beyond, strict=True) if odd]:
+        notes.append(
+            Message("Some answers lie beyond those that the model has seen: {columns}.", columns=few(names))
+        )
+    if study.items and (rows := study.rows[np.isnan(study.X).all(axis=1)].tolist()):
+        notes.append(Message("Rows with no answer that the model uses: {rows}.", rows=few(rows)))
+    return notes
