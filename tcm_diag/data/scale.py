@@ -184,6 +184,6 @@ def scale_from_fields(fields: dict[str, Any]) -> Scale:
 
     one = {"title": Named, "description": Named, "identifier": Entry}
     many: dict[str, Any] = {"items": item, "syndromes": Syndrome, "dimensions": Entry, "sources": Entry}
-    built = {key: make(**fields[key]) for key, make in one.items() if key in fields}
-    lists = {key: tuple(make(**each) for each in fields.get(key, ())) for key, make in many.items()}
-    return Scale(**(fields | built | lists))
+    built: dict[str, Any] = {key: make(**fields[key]) for key, make in one.items() if key in fields}
+    built |= {key: tuple(make(**each) for each in fields.get(key, ())) for key, make in many.items()}
+    return Scale(**(fields | built))
