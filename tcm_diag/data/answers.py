@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -27,8 +27,10 @@ from tcm_diag.data.words import (
 FEW = 50  # no question has more choices
 UNANSWERED = MISSING | INAPPLICABLE
 
-_WITH_UNIT = re.compile(
-    r"([-+]?\d+\.?\d*) ?(%|°c|[岁歲年月天次分斤度]|周岁|个月|公斤|厘米|[a-zμ]{2,}[a-zμ/2]*|[gu]/[a-z]+)"
+_QUANTITY = re.compile(
+    r"([$¥€£]?) ?([-+]?(?:[1-9]\d{0,2}(?:[, ]\d{3})+|\d+)(?:\.\d+)?) ?"
+    r"(|%|°c|[岁歲年月天次分斤度元]|周岁|个月|公斤|厘米|[a-zμ]{2,}[a-zμ/2]*|[gu]/[a-z]+)",
+    re.ASCII,
 )
 _CODE = re.compile(r"-?(9{1,5}|8{1,5}|7{2,5}|9+[78])(\.9+|\.8+)?|-1")
 
@@ -46,31 +48,28 @@ class Answers:
         """With codes replaced by their value labels, and the `missing` codes by NA."""
         numbers, words = column.parsed()
         unit = _take_off_unit(numbers, words)
-
-        def put(code: str, word: str) -> None:
-            places = np.flatnonzero(numbers == float(code)).tolist() if is_number(code) else []
-            for place in places or [place for place, old in original.items() if old == code]:
-                numbers[place], words[place] = np.nan, word
-
-        original = dict(words)
+        missing = dict.fromkeys((*column.missing, *missing), NA)
         labels = {code: key(label) for code, label in column.value_labels.items()}
-        for code in (*column.missing, *missing):
-            put(code, NA)
-        for code in (code for code, label in labels.items() if label in UNANSWERED):
-            put(code, labels[code])
-        names = {c: name for c, name in labels.items() if not is_number(name) and name not in UNANSWERED}
-        unnamed = sum(number_text(number) not in names for number in numbers[~np.isnan(numbers)][: FEW + 1])
+        _rename(numbers, words, {code: word for code, word in labels.items() if word in UNANSWERED} | missing)
+        names = {
+            code: word for code, word in labels.items() if not is_number(word) and word not in UNANSWERED
+        }
+        present = numbers[~np.isnan(numbers)]
+        unnamed = sum(number_text(number) not in names for number in present[: FEW + 1]) if names else 0
         # Labels on a few codes only, such as the ends of a rating, leave the column numbers.
         labelled = bool(names) and (not unnamed or (unnamed < len(names) and set(names.values()) <= KNOWN))
-        for code in (code for code in names if labelled and code not in (*column.missing, *missing)):
-            put(code, names[code])
+        if labelled:
+            _rename(numbers, words, names)
         # A dash means no among pluses or ticks. Where no has its own word, it marks a gap.
         others = set(words.values()) - UNANSWERED - {"-"}
         if "-" in words.values() and (
-            others & NO or others - KNOWN or (numbers[~np.isnan(numbers)] != 1).any()
+            others & NO or others - KNOWN or (not labelled and (present != 1).any())
         ):
-            words = {place: NA if word == "-" else word for place, word in words.items()}
+            _rename(numbers, words, {"-": NA})
         return cls(column, numbers, words, labelled, unit)
+
+    def with_blank_as(self, word: str) -> Self:
+        return replace(self, words={place: old or word for place, old in self.words.items()})
 
     @cached_property
     def keys(self) -> list[str]:
@@ -104,22 +103,23 @@ class Answers:
             spellings = [label for label in self.column.value_labels.values() if key(label) == word]
         else:
             spellings = [self.column.text(place) for place, other in self.words.items() if other == word]
-        return " ".join(min(spellings, default=word).split())
+        return " ".join(min(filter(None, spellings), default=word).split())
 
     def likely_codes(self) -> list[float]:
         """Numbers such as 9 or 999 that stand far from all the others."""
         levels = self.levels
         if len(levels) < 2 or (levels[0] >= 0 and levels[-1] < 7):
             return []
-        low = levels[levels < 0][:4].tolist()
-        low = low if all(map(looks_like_code, low)) and len(low) < 4 else []
-        rest, high = levels[len(low) :], []
-        while len(rest) > 1 and looks_like_code(rest[-1]):
-            rest, high = rest[:-1], [float(rest[-1]), *high]
-        while high and not self._stands_apart(high[0], rest):
-            rest, high = np.append(rest, high[0]), high[1:]
-        signed = len(rest) < 2 or not low or rest[0] - low[-1] <= 2 * _step(rest)
-        return high if signed and not (low and low[-1] <= -9 and len(rest) == 1) else low + high
+        negative = levels[levels < 0]
+        low = negative.tolist() if len(negative) < 4 and all(map(looks_like_code, negative)) else []
+        end = len(levels)
+        while end > len(low) + 1 and looks_like_code(levels[end - 1]):
+            end -= 1
+        while end < len(levels) and not self._stands_apart(levels[end], levels[len(low) : end]):
+            end += 1
+        rest = levels[len(low) : end]
+        apart = low and len(rest) and rest[0] - low[-1] > 2 * _step(rest)
+        return (low if apart else []) + levels[end:].tolist()
 
     def _stands_apart(self, code: float, rest: Floats) -> bool:
         gap, span = code - rest[-1], rest[-1] - rest[0]
@@ -134,7 +134,7 @@ class Answers:
 class Style:
     """How a whole table says no, which one column alone may not show."""
 
-    ticked: bool = False  # most yes/no columns leave no blank
+    ticked: bool = False  # in most yes/no columns a blank stands for no
     crossed: bool = False  # a cross is used as a tick
     says_no: bool = False  # some yes/no column spells no out
 
@@ -162,23 +162,31 @@ def looks_like_code(number: float) -> bool:
     return _CODE.fullmatch(number_text(number)) is not None
 
 
+def _rename(numbers: Floats, words: dict[int, str], names: dict[str, str]) -> None:
+    if names:
+        words.update({place: names.get(word, word) for place, word in words.items()})
+    for code in filter(is_number, names):
+        for place in np.flatnonzero(numbers == float(code)).tolist():
+            numbers[place], words[place] = np.nan, names[code]
+
+
 def _step(levels: Floats) -> float:
     steps = np.diff(levels)
-    return float(steps.max() if len(levels) <= 10 else np.median(steps))
+    return float(steps.max(initial=1 if len(levels) < 2 else 0) if len(levels) <= 10 else np.median(steps))
 
 
 def _take_off_unit(numbers: Floats, words: dict[int, str]) -> str:
-    """Turns 45岁 into 45, if all the column's words are numbers with one and the same unit."""
+    """Turns 45岁 and ¥1,200 into numbers, if all the column's words are numbers in one unit."""
     matches = {}
     for place, word in words.items():
         if word not in UNANSWERED and word not in NO:
-            if not (match := _WITH_UNIT.fullmatch(word)):
+            if not (match := _QUANTITY.fullmatch(word)):
                 return ""
             matches[place] = match
-    units = {match[2] for match in matches.values()}
-    if len(units) != 1:
+    units = {match[1] + match[3] for match in matches.values()} - {""}
+    if len(units) > 1:
         return ""
     for place, match in matches.items():
-        numbers[place] = float(match[1])
+        numbers[place] = float(match[2].replace(",", "").replace(" ", ""))
         del words[place]
-    return units.pop()
+    return "".join(units)

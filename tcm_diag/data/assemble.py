@@ -8,12 +8,11 @@ import numpy as np
 import pandas as pd
 
 from tcm_diag.arrays import Bools, Floats, Ints
-from tcm_diag.data.columns import Inspection
 from tcm_diag.data.formats import Source
-from tcm_diag.data.readings import Reading
+from tcm_diag.data.readings import Inspection, Reading
 from tcm_diag.data.study import Study
 from tcm_diag.data.table import Column, few
-from tcm_diag.data.words import MISSING, normal
+from tcm_diag.data.words import MISSING, is_number, normal
 from tcm_diag.messages import InputError, Message
 
 _BLOCK = 16  # columns written at once, so that each row of X is visited seldom
@@ -52,7 +51,7 @@ def assemble(found: Inspection, source: Source, missing: str) -> tuple[Study, Bo
         tuple(reading.item for reading in items if reading.item),
         tuple(reading.name for reading in found.labels),
         table.rows,
-        ids=ids and ids.cells,
+        ids=ids.cells if ids else None,
         groups=groups,
         source=table.source,
         simulated=simulated or (ids is not None and all(text.startswith("simulated-") for text in ids.texts)),
@@ -60,12 +59,13 @@ def assemble(found: Inspection, source: Source, missing: str) -> tuple[Study, Bo
         left_out=table.left_out,
         notes=(*counted, *found.notes, *group_notes),
     )
-    return study, ~np.isnan(Y).any(axis=1)
+    return study, np.isnan(Y).sum(axis=1) == 0
 
 
 def at_horizon(study: Study, reading: Reading, horizon: float, known: Bools, drop: bool) -> Study:
     """With the event by the horizon as the outcome, and follow-up cut there. `drop` allows missing times."""
-    if not 0 < horizon < np.inf:
+    horizon = float(horizon) if is_number(str(horizon)) else 0.0
+    if horizon <= 0:
         raise InputError("--horizon must be above 0, in the time column's unit.")
     time = reading.values
     where = {"file": study.source, "column": reading.name}
@@ -84,7 +84,7 @@ def at_horizon(study: Study, reading: Reading, horizon: float, known: Bools, dro
             **where,
         )
     events = study.Y & (time <= horizon)[:, None]
-    return replace(study, Y=events, time=np.minimum(time, horizon), horizon=float(horizon))
+    return replace(study, Y=events, time=np.minimum(time, horizon), horizon=horizon)
 
 
 def missing_notes(study: Study) -> list[Message]:

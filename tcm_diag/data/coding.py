@@ -23,7 +23,7 @@ from tcm_diag.data.words import (
 )
 
 MOST_GRADES = 7
-_NEARLY_ALL = 0.9  # past this share, the other answers are slips and not categories
+NEARLY_ALL = 0.9  # past this share, the other answers are slips and not categories
 _YES_NO_WORDS = (("no", 0.0), ("yes", 1.0))
 
 
@@ -50,12 +50,12 @@ def infer_item(answers: Answers, as_is: bool = False) -> Item:
     if ladder := next((ladder for ladder in LADDERS if answers.given <= set(ladder)), None):
         return _on_ladder(answers, ladder)
     if not answers.labelled or len(answers.levels):
-        if len(answers.levels) > 1 and answers.share(words) < 1 - _NEARLY_ALL:
+        if len(answers.levels) > 1 and answers.share(words) < 1 - NEARLY_ALL:
             return _of_numbers(answers, as_is)
         for ladder in LADDERS:
             places = {ladder[word] for word in answers.given if word in ladder}
             strays = answers.given - set(ladder)
-            if len(places) > 1 and (all(map(is_number, strays)) or answers.share(strays) < 1 - _NEARLY_ALL):
+            if len(places) > 1 and (all(map(is_number, strays)) or answers.share(strays) < 1 - NEARLY_ALL):
                 return _on_ladder(answers, ladder)
     return _of_categories(answers)
 

@@ -4,7 +4,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -15,55 +15,15 @@ from tcm_diag.data.answers import Answers, Style
 from tcm_diag.data.coding import item_of_scale
 from tcm_diag.data.item import Item
 from tcm_diag.data.lists import is_list, split_column
-from tcm_diag.data.options import Headers, missing_codes, scale_entry
-from tcm_diag.data.readings import Reader, Reading, Role, flag_value
+from tcm_diag.data.options import Headers, missing_codes, repeated_header, scale_entry
+from tcm_diag.data.reader import Reader
+from tcm_diag.data.readings import Inspection, Reading, Role
 from tcm_diag.data.scale import Entry, Scale, ScaleItem, Syndrome, bundled_scales, load_scale
-from tcm_diag.data.table import Column, Table, few
-from tcm_diag.data.words import YES_NO, key, number_text
-from tcm_diag.messages import InputError, Message
+from tcm_diag.data.table import Column, Table
+from tcm_diag.data.words import YES_NO, key
+from tcm_diag.messages import InputError
 
 _LEAST_MATCHES = 5  # age, sex, smoking and alcohol do not make a table a bundled scale's
-
-
-@dataclass(frozen=True, eq=False)
-class Inspection:
-    """A table as it was understood."""
-
-    table: Table
-    scale: Scale | None
-    readings: list[Reading]  # in the file's order; a column that lists names gives one for each name
-    labels: list[Reading]  # in the order asked for; none if neither the options nor the file name any
-    identifiers: list[Column]  # each tells patients apart; the first is the one shown
-
-    def having(self, role: Role) -> list[Reading]:
-        return [reading for reading in self.readings if reading.role == role]
-
-    @property
-    def problems(self) -> list[Message]:
-        """What stops an analysis, the most telling first."""
-        found = [reading.problem for reading in (*self.labels, *self.readings) if reading.problem]
-        codes = {r.name: [number_text(code) for code in r.codes] for r in self.readings if r.codes}
-        return list(dict.fromkeys([*filter(None, [codes and _undeclared(codes, self.table.source)]), *found]))
-
-    @property
-    def notes(self) -> list[Message]:
-        notes = list(self.table.notes)
-        aside = [r for r in self.readings if r.role == "id" or r.reason not in (None, "excluded")]
-        for reason in dict.fromkeys(r.reason or "identifier" for r in aside):
-            notes.append(
-                roles.set_aside_note(reason, [r.name for r in aside if (r.reason or "identifier") == reason])
-            )
-        if ticks := [r.name for r in self.readings if r.item and r.item.ticks and r.column.blank.any()]:
-            notes.append(Message("A blank was read as no in: {columns}.", columns=few(ticks)))
-        if self.scale and (odd := [r.name for r in self.readings if r.off_scale is not None]):
-            notes.append(
-                Message(
-                    "Read by their own answers, which differ from those of the scale {scale}: {columns}.",
-                    scale=self.scale.name,
-                    columns=few(odd),
-                )
-            )
-        return notes
 
 
 def read_columns(
@@ -71,7 +31,7 @@ def read_columns(
 ) -> Inspection:
     """Takes `read_study`'s labels, outcome, time, items, exclude, id, group, split, positive and na.
 
-    It raises only for an option that cannot be followed, such as an unknown column, and for a repeated header.
+    It raises only for a repeated header, and for an option that cannot be followed.
     """
     chosen = _choose_scale(table, scale)
     given = {name: value for name, value in options.items() if value is not None and not _is_empty(value)}
@@ -121,9 +81,9 @@ class _Inspector:
         style = Style.of(map(self._answers, used))
         reader = Reader(self.table, style, self.na, self.positive, self.strict)
         readings = {c: self._read(reader, c, given.get(c), reasons.get(c)) for c in self.columns}
-        identifiers = self._identifiers(given, readings)
-        for column in identifiers[:1]:
-            readings[column] = replace(readings[column], role="id", reason=None)
+        identifiers = self._identifiers(readings)
+        if identifiers and readings[first := identifiers[0]].role == "aside":
+            readings[first] = replace(readings[first], role="id", reason=None)
         ordered = [readings[column] for column in labels]
         return Inspection(self.table, self.scale, list(readings.values()), ordered, identifiers)
 
@@ -149,41 +109,47 @@ class _Inspector:
         return parts
 
     def _labels(self) -> list[Column]:
-        lists = [column for column in self.columns if roles.lists_syndromes(column) and not self.table.as_is]
-        option = "outcome" if "outcome" in self.options else "labels"
-        wanted = self.options.get(option)
-        if option == "outcome" and "labels" in self.options:
-            raise InputError("Give --labels or --outcome, not both.")
-        if isinstance(wanted, str) and (end := re.fullmatch(r"(first|last)[:：] ?(\d+)", wanted.strip())):
-            return self._at_end(end[1], int(end[2]))
-        if wanted is None:
-            excluded = self._named("exclude")
-            declared = [c for c in self.columns if c.name in self.table.labels]
-            known = [c for c in self.columns if self._is_syndrome(c) and c not in excluded]
-            # An entry template has a column for every syndrome, used or not.
-            found = [c for c in declared or known if c not in excluded and self._answers(c).given] or lists[
-                :1
-            ]
-        else:
-            try:
-                found = self._named(option)
-            except InputError:
-                if not lists:
-                    raise
-                self.listed.update(self._split(lists[0]))  # it may name syndromes that stand in the list
-                found = self._named(option)
-        if option == "outcome":
-            if len(found) != 1:
+        lists = [column for column in self.columns if roles.lists_syndromes(column)]
+        if "outcome" in self.options:
+            if "labels" in self.options:
+                raise InputError("Give --labels or --outcome, not both.")
+            if len(found := self._named_or_listed("outcome", lists)) != 1:
                 raise InputError("--outcome takes one column. Give several with --labels.")
-        elif len(found) == 1 and found[0] not in self.positive and None not in self.positive:
-            if not self._is_syndrome(found[0]) and is_list(self._answers(found[0]), found[0] in lists):
-                return self._split(found[0])
-        return found
+            return found
+        if (wanted := self.options.get("labels")) is None:
+            declared = [column for column in self.columns if column.name in self.table.labels]
+            # An entry template has a column for every syndrome, used or not.
+            known = [c for c in self.columns if self._is_syndrome(c) and self._answers(c).given]
+            found = self._opened(declared or known or lists[:1])
+            return [column for column in found if column not in self._named("exclude")]
+        if isinstance(wanted, str) and (end := re.fullmatch(r"(first|last)[:：] ?(\d+)", wanted.strip())):
+            return self._opened(self._at_end(end[1], int(end[2])))
+        return self._opened(self._named_or_listed("labels", lists))
+
+    def _named_or_listed(self, option: str, lists: list[Column]) -> list[Column]:
+        """The names may be of syndromes that have no column, but stand in a list."""
+        try:
+            return self._named(option)
+        except InputError:
+            if not lists:
+                raise
+        self.listed.update(self._split(lists[0]))
+        return self._named(option)
+
+    def _opened(self, labels: list[Column]) -> list[Column]:
+        """One column that lists each patient's syndromes becomes a column for each syndrome."""
+        if len(labels) != 1 or labels[0] in self.positive or self._is_syndrome(labels[0]):
+            return labels
+        answers = self._answers(labels[0])
+        if len(answers.given) == 2 and answers.given & set(self.positive.get(None, ())):
+            return labels
+        if not is_list(answers, roles.lists_syndromes(labels[0])):
+            return labels
+        self.listed.update(parts := self._split(labels[0]))
+        return parts
 
     def _at_end(self, end: str, count: int) -> list[Column]:
-        columns = [
-            c for c in self.columns if self.table.as_is or roles.reason_by_header(c) in (None, "syndrome")
-        ]
+        columns = [c for c in self.columns if roles.reason_by_header(c) in (None, "syndrome")]
         if not 0 < count < len(columns):
             raise InputError(
                 "--labels asks for {count} columns. Give from 1 to {most}, so that items remain.",
@@ -220,8 +186,8 @@ class _Inspector:
                 return None
             if self._is_syndrome(column):
                 return "syndrome"
-            if entry or self.table.as_is:
-                return "identifier" if entry else None
+            if entry:
+                return "identifier"
             if "outcome" in self.options and roles.is_follow_up(column):
                 return "follow_up"
             return roles.reason_by_header(column)
@@ -252,12 +218,12 @@ class _Inspector:
         answers = self._answers(column)
         reason = roles.reason_by_cells(answers)
         if reason == "empty":
-            reason = None if reader.style.ticked and column.blank.all() else reason
-        elif entry or (
-            reason == "identifier" and len(answers.levels) and (self.table.as_is or "items" in self.options)
-        ):
-            reason = None
-        if reason:
+            wanted = reader.style.ticked and bool(column.blank.all())  # nobody ticked it
+        else:
+            wanted = bool(entry) or (
+                len(answers.levels) > 0 and (self.table.as_is or "items" in self.options)
+            )
+        if reason and not wanted:
             return Reading(column, "aside", reason, entry)
         return self._remembering(reader.item(answers, entry), entry)
 
@@ -278,23 +244,12 @@ class _Inspector:
             item = replace(item, depends_on=parent.names, applies=applies)
         return replace(reading, item=item, exempt=exempt_rows(item, self.headers))
 
-    def _identifiers(self, given: dict[Column, Role], readings: dict[Column, Reading]) -> list[Column]:
+    def _identifiers(self, readings: dict[Column, Reading]) -> list[Column]:
         if "id" in self.options:
-            column = self.headers.one(self.options["id"], "--id")
-            return [column]
-        unused = [c for c, r in readings.items() if r.role in ("aside", "group") and not c.blank.all()]
-        return (
-            find_identifiers(unused, self.headers)
-            or [c for c in unused if readings[c].reason == "identifier" and (c.counts[~c.blank] == 1).all()][
-                :1
-            ]
-        )
-
-
-def find_identifiers(columns: Sequence[Column], headers: Headers) -> list[Column]:
-    """The columns whose header says that they identify a patient."""
-    declared = headers.scale.identifier if headers.scale else None
-    return [c for c in columns if roles.identifies_patient(c) or (declared and headers.entry(c) is declared)]
+            return [self.headers.one(self.options["id"], "--id")]
+        unused = [column for column, reading in readings.items() if reading.role in ("aside", "group")]
+        declared = [c for c in unused if self.scale and self.scale.is_identifier(c.name)]
+        return roles.find_identifiers(unused, declared)
 
 
 def exempt_rows(item: Item, headers: Headers) -> Bools | None:
@@ -305,25 +260,3 @@ def exempt_rows(item: Item, headers: Headers) -> Bools | None:
     if not answers.given <= set(applies):  # with 0/1 where the scale has 1/2, 1 may be either
         return None
     return np.array([not applies.get(word, True) for word in answers.keys])[column.codes]
-
-
-def repeated_header(name: str, source: str) -> InputError:
-    return InputError(
-        "{file} has the column {column} twice. Rename or delete one, or leave them out with --exclude {column}",
-        file=source,
-        column=name,
-    )
-
-
-def _undeclared(codes: dict[str, list[str]], source: str) -> Message:
-    return Message(
-        "{file} holds numbers that look like codes for a missing answer: {found}. If they are, add {flags} "
-        "If they are real, add --na {real}",
-        file=source,
-        found=few([f"{name} ({', '.join(values)})" for name, values in codes.items()]),
-        flags=" ".join(
-            f"--na {flag_value(name, ','.join(values))}" for name, values in list(codes.items())[:12]
-        )
-        + " .",
-        real=flag_value(next(iter(codes)), "none") if len(codes) == 1 else "none",
-    )

@@ -11,12 +11,13 @@ from tcm_diag.arrays import Bools
 from tcm_diag.data import roles
 from tcm_diag.data.answers import Answers, Style
 from tcm_diag.data.assemble import assemble, at_horizon, missing_notes, raise_first
-from tcm_diag.data.columns import Inspection, exempt_rows, find_identifiers, repeated_header
+from tcm_diag.data.columns import exempt_rows
 from tcm_diag.data.formats import Source, read_table
 from tcm_diag.data.item import Item
 from tcm_diag.data.lists import split_column
-from tcm_diag.data.options import Headers, PerColumn, missing_codes
-from tcm_diag.data.readings import Reader
+from tcm_diag.data.options import Headers, PerColumn, missing_codes, repeated_header
+from tcm_diag.data.reader import Reader
+from tcm_diag.data.readings import Inspection
 from tcm_diag.data.study import Study
 from tcm_diag.data.table import Column, few
 from tcm_diag.messages import InputError, Message
@@ -83,7 +84,7 @@ def read_patients(
         for answers, item in zip(asked, items, strict=True)
     ]
     others = [column for column in table.columns if column not in {*columns.values(), *truth.values()}]
-    identifiers = [headers.one(id, "--id")] if id else find_identifiers(others, headers)
+    identifiers = [headers.one(id, "--id")] if id else roles.find_identifiers(others)
     found = Inspection(table, None, readings, [reader.label(answers) for answers in told], identifiers)
     raise_first(found.problems)
     study, known = assemble(found, source, missing)
@@ -123,8 +124,8 @@ def _match(
 def _unusual(study: Study) -> list[Message]:
     notes = []
     ranges = [item.span or item.values or (-np.inf, np.inf) for item in study.items]
-    beyond = (([min(r) for r in ranges] > study.X) | ([max(r) for r in ranges] < study.X)).any(axis=0)
-    if names := [item.name for item, odd in zip(study.items, beyond, strict=True) if odd]:
+    beyond = ([min(each) for each in ranges] > study.X) | ([max(each) for each in ranges] < study.X)
+    if names := [study.items[column].name for column in np.flatnonzero(beyond.any(axis=0))]:
         notes.append(
             Message("Some answers lie beyond those that the model has seen: {columns}.", columns=few(names))
         )

@@ -97,3 +97,12 @@ def missing_codes(na: PerColumn, column: Column, declared: Iterable[str] = ()) -
 def scale_entry(scale: Scale, column: Column) -> Entry | None:
     found = scale.find(column.name) or scale.find(bare(column.name))
     return found or (scale.find(bare(column.title)) if column.title else None)
+
+
+def repeated_header(name: str, source: str) -> InputError:
+    return InputError(
+        "{file} has the column {column} twice. Rename or delete one, or leave both out with "
+        "--exclude {column}",
+        file=source,
+        column=name,
+    )

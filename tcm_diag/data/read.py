@@ -14,9 +14,10 @@ import pandas as pd
 
 from tcm_diag.arrays import Bools, Floats
 from tcm_diag.data.assemble import assemble, at_horizon, missing_notes, raise_first
-from tcm_diag.data.columns import Inspection, read_columns
+from tcm_diag.data.columns import read_columns
 from tcm_diag.data.formats import Source, read_table
 from tcm_diag.data.new_patients import read_patients
+from tcm_diag.data.readings import Inspection
 from tcm_diag.data.scale import Scale
 from tcm_diag.data.study import Study
 from tcm_diag.data.table import few
@@ -98,8 +99,8 @@ def inspect(
 def _require_labels_and_items(found: Inspection) -> None:
     if not found.labels:
         raise InputError(
-            "Which columns of {file} are the syndromes or the outcome? Add --labels a,b,c or --labels last:6, "
-            "or --outcome COL. Its last columns are {columns}.",
+            "Which columns of {file} are the syndromes or the outcome? Add --labels a,b,c or "
+            "--labels last:6, or --outcome COL. Its last columns are {columns}.",
             file=found.table.source,
             columns=[reading.name for reading in found.readings[-8:]],
         )
@@ -111,10 +112,10 @@ def _require_labels_and_items(found: Inspection) -> None:
 
 
 def _unanswered(X: Floats, missing: str) -> dict[Message, Bools]:
-    gaps = np.isnan(X)
+    gaps = np.isnan(X).sum(axis=1)
     if missing == "drop":
-        return {Message("An answer is missing"): gaps.any(axis=1)}
-    return {Message("No item is answered"): gaps.all(axis=1)} if X.shape[1] > 2 else {}
+        return {Message("An answer is missing"): gaps > 0}
+    return {Message("No item is answered"): gaps == X.shape[1]} if X.shape[1] > 2 else {}
 
 
 def _leave_out(study: Study, reasons: dict[Message, Bools]) -> Study:
@@ -140,7 +141,8 @@ def _leave_out(study: Study, reasons: dict[Message, Bools]) -> Study:
 def _require_both_outcomes(study: Study) -> None:
     if study.horizon is not None and not study.Y.any():
         raise InputError(
-            "Nobody has the event by the horizon {horizon:g}. Give a later --horizon, in the time column's unit.",
+            "Nobody has the event by the horizon {horizon:g}. Give a later --horizon, "
+            "in the time column's unit.",
             horizon=study.horizon,
         )
     if study.horizon is None and study.Y.all() == study.Y.any():

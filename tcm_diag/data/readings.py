@@ -1,20 +1,18 @@
-"""How one column is read: as an item, as a label, or as a stored model's item."""
+"""What was made of a table: a `Reading` for each column. Faults are kept here, and raised by others."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 import numpy as np
 
 from tcm_diag.arrays import Bools, Floats
-from tcm_diag.data.answers import FEW, UNANSWERED, Answers, Style, looks_like_code
-from tcm_diag.data.coding import Coded, code, infer_item, item_of_scale, with_positive, yes_no_item
+from tcm_diag.data import roles
+from tcm_diag.data.coding import Coded
 from tcm_diag.data.item import Item
-from tcm_diag.data.options import PerColumn
-from tcm_diag.data.roles import Reason, is_sex
-from tcm_diag.data.scale import Entry, ScaleItem
+from tcm_diag.data.roles import Reason
+from tcm_diag.data.scale import Entry, Scale
 from tcm_diag.data.table import Column, Table, few
-from tcm_diag.data.words import KNOWN, NO, YES_NO, key, number_text
+from tcm_diag.data.words import number_text
 from tcm_diag.messages import Message
 
 Role: TypeAlias = Literal["item", "label", "id", "group", "time", "aside"]
@@ -67,168 +65,45 @@ class Reading:
         return int((rows if self.exempt is None else rows | self.exempt).sum())
 
 
-@dataclass(frozen=True)
-class Reader:
-    """Reads columns under one table's habits and options."""
+@dataclass(frozen=True, eq=False)
+class Inspection:
+    """A table as it was understood."""
 
     table: Table
-    style: Style
-    na: PerColumn
-    positive: PerColumn
-    strict: bool = False  # the user chose the scale, so an answer outside it is a fault
+    scale: Scale | None
+    readings: list[Reading]  # in the file's order; a column that lists names gives one for each name
+    labels: list[Reading]  # in the order asked for; none if neither the options nor the file name any
+    identifiers: list[Column]  # each tells patients apart; the first is the one shown
 
-    def item(self, answers: Answers, entry: Entry | None) -> Reading:
-        column = answers.column
-        declared = item_of_scale(column.name, entry) if isinstance(entry, ScaleItem) else None
-        if chosen := self._positive_item(answers, declared):
-            return replace(self._read(answers, chosen, "item"), entry=entry)
-        off_scale = None
-        if declared:
-            reading = replace(self._read(answers, declared, "item"), entry=entry)
-            assert reading.coded is not None
-            if declared.kind == "binary" and reading.problem and self._is_one_two(answers):
-                return replace(reading, problem=self._which_is_yes(answers))
-            if not reading.problem or (self.strict and not self.codes(answers)):
-                return replace(reading, codes=self.codes(answers) if declared.kind == "numeric" else ())
-            off_scale = reading.coded.outside
-        reading = self._read(answers, infer_item(answers, self.table.as_is), "item")
-        return replace(reading, entry=entry, off_scale=off_scale, codes=self.codes(answers))
+    def having(self, role: Role) -> list[Reading]:
+        return [reading for reading in self.readings if reading.role == role]
 
-    def label(self, answers: Answers, entry: Entry | None = None) -> Reading:
-        column = answers.column
-        reading = self._read(answers, yes_no_item(column.name), "label")
-        labels = column.value_labels
-        positive = self.positive.get(column) or self.positive.get(None, ())
-        named = {key(labels[word]) if word in labels and answers.labelled else word for word in positive}
-        unclear = reading.problem is not None
-        if column in self.positive:
-            reading = self._read_positive(answers, positive, "label")
-        elif len(answers.given) <= 2 and (
-            named & answers.given or (positive and unclear and len(answers.given) < 2)
-        ):
-            if unclear or len(answers.given) == 2:
-                reading = self._read(answers, with_positive(answers, positive), "label")
-        elif (
-            unclear
-            and answers.labelled
-            and {c for c in labels if key(labels[c]) in answers.given} == {"0", "1"}
-        ):
-            reading = self._read(answers, with_positive(answers, ["1"]), "label")
-        elif unclear and len(answers.given) == 2 and not self.codes(answers):
-            reading = replace(reading, problem=self._which_is_yes(answers))
-        elif unclear and answers.share(YES_NO) < 0.9:
-            reading = replace(reading, problem=self._not_yes_no(answers))
-        return replace(reading, entry=entry)
+    @property
+    def problems(self) -> list[Message]:
+        """What stops an analysis, the most telling first."""
+        found = [reading.problem for reading in (*self.labels, *self.readings) if reading.problem]
+        codes = {r.name: [number_text(code) for code in r.codes] for r in self.readings if r.codes}
+        return list(dict.fromkeys([_undeclared(codes, self.table.source), *found] if codes else found))
 
-    def time(self, answers: Answers) -> Reading:
-        reading = self._read(answers, Item(answers.column.name, "numeric"), "time")
-        return replace(reading, codes=tuple(code for code in self.codes(answers) if code > 0))
-
-    def stored_item(self, answers: Answers, item: Item) -> Reading:
-        """A new patient's answers, in the coding that a model was fitted with."""
-        if item.kind == "binary" and (chosen := self._positive_item(answers, item)) and _is_yes_no(item):
-            coded = code(answers, chosen, self.style)
-            values = item.values[0] + coded.values * (item.values[1] - item.values[0])
-            return Reading(answers.column, "item", item=item, coded=replace(coded, values=values))
-        unsaid = not answers.given & NO or self.style.crossed
-        ticks = item.ticks and unsaid and not self.style.says_no
-        coded = code(answers, item, self.style, ticks or self._is_ticks(answers, item))
-        numbers = answers.numbers
-        if item.kind == "graded" and not (item.declared or item.dummies):
-            step = float(np.diff(item.values).max())
-            low = item.values[0] - step if item.values[0] < 0 else max(item.values[0] - step, 0)
-            near = coded.outside & (numbers >= low) & (numbers <= item.values[-1] + step)
-            coded = replace(
-                coded, values=np.where(near, numbers, coded.values), outside=coded.outside & ~near
+    @property
+    def notes(self) -> list[Message]:
+        notes = list(self.table.notes)
+        aside = [r for r in self.readings if r.role == "id" or r.reason not in (None, "excluded")]
+        for reason in dict.fromkeys(r.reason or "identifier" for r in aside):
+            notes.append(
+                roles.set_aside_note(reason, [r.name for r in aside if (r.reason or "identifier") == reason])
             )
-        elif item.kind == "numeric" and item.span and "none" not in self._na(answers.column):
-            wrong_unit = bool(item.unit and answers.unit and item.unit != answers.unit)
-            coded = replace(coded, outside=coded.outside | _implausible(numbers, item.span) | wrong_unit)
-        return Reading(
-            answers.column, "item", item=item, coded=coded, problem=self._stray(answers, item, coded)
-        )
-
-    def codes(self, answers: Answers) -> tuple[float, ...]:
-        settled = self.table.as_is or "none" in self._na(answers.column)
-        return () if settled else tuple(answers.likely_codes())
-
-    def _na(self, column: Column) -> tuple[str, ...]:
-        return self.na.get(column, ()) + self.na.get(None, ())
-
-    def _is_ticks(self, answers: Answers, item: Item) -> bool:
-        if "" not in answers.words.values() or self.table.as_is:
-            return False
-        if item.kind == "graded":  # 轻, 中, 重 and blanks, in a table of ticks
-            words = answers.given <= KNOWN - NO and not len(answers.levels)
-            return self.style.ticked and words and key(item.levels[0]) in NO
-        return _is_yes_no(item) and self.style.blank_means_no(answers)
-
-    def _read(self, answers: Answers, item: Item, role: Role) -> Reading:
-        item = replace(item, ticks=self._is_ticks(answers, item) or (self.style.ticked and _is_yes_no(item)))
-        coded = code(answers, item, self.style, self._is_ticks(answers, item))
-        return Reading(
-            answers.column, role, item=item, coded=coded, problem=self._stray(answers, item, coded)
-        )
-
-    def _read_positive(self, answers: Answers, positive: Sequence[str], role: Role) -> Reading:
-        reading = self._read(answers, with_positive(answers, positive), role)
-        assert reading.coded is not None
-        if len(answers.given) > 1 and not (reading.coded.values == 1).any():
-            return replace(reading, problem=self._which_is_yes(answers))
-        return replace(reading, codes=self.codes(answers))
-
-    def _positive_item(self, answers: Answers, declared: Item | None) -> Item | None:
-        """A plain --positive reaches only the items whose two answers do not say which is yes."""
-        if own := self.positive.get(answers.column):
-            return with_positive(answers, own)
-        positive, given = self.positive.get(None), answers.given
-        if not positive or len(given) > 2 or given <= set(YES_NO) or given <= {"-1", "1"}:
-            return None
-        if is_sex(answers.column) or (declared and declared.kind != "binary"):
-            return None
-        fits = given & set(positive) or (given <= {"1", "2"} and set(positive) <= {"1", "2"})
-        return with_positive(answers, positive) if fits else None
-
-    @staticmethod
-    def _is_one_two(answers: Answers) -> bool:
-        return answers.given <= {"1", "2"}
-
-    def _stray(self, answers: Answers, item: Item, coded: Coded) -> Message | None:
-        if not coded.outside.any():
-            return None
-        column = answers.column
-        row = int(coded.outside[column.codes].argmax())
-        return Message(
-            "{file}, row {row}, column {column}: {value} is not {expected}. Correct it, or if it means "
-            "missing add --na {flag}",
-            file=self.table.source,
-            row=int(self.table.rows[row]),
-            column=column.name,
-            value=(value := column.text(column.codes[row])[:FEW]),
-            expected=_expected(item),
-            flag=flag_value(column.name, value),
-        )
-
-    def _which_is_yes(self, answers: Answers) -> Message:
-        values = [answers.title(word) for word in sorted(answers.given)]
-        return Message(
-            "Column {column} of {file} holds {values}. Which value means yes? Add --positive VALUE, or for "
-            "this column alone --positive {flag}",
-            file=self.table.source,
-            column=answers.column.name,
-            values=few(values),
-            flag=flag_value(answers.column.name, "VALUE"),
-        )
-
-    def _not_yes_no(self, answers: Answers) -> Message:
-        return Message(
-            "Column {column} of {file} must be yes or no, but holds {values}. Choose another column, name "
-            "missing codes with --na, or name the values that mean yes with --positive {flag}",
-            file=self.table.source,
-            column=answers.column.name,
-            values=few([answers.title(word) for word in sorted(answers.given - UNANSWERED)], 8),
-            flag=flag_value(answers.column.name, "VALUE"),
-        )
+        if ticks := [r.name for r in self.readings if r.item and r.item.ticks and r.column.blank.any()]:
+            notes.append(Message("A blank was read as no in: {columns}.", columns=few(ticks)))
+        if self.scale and (odd := [r.name for r in self.readings if r.off_scale is not None]):
+            notes.append(
+                Message(
+                    "Read by their own answers, which differ from those of the scale {scale}: {columns}.",
+                    scale=self.scale.name,
+                    columns=few(odd),
+                )
+            )
+        return notes
 
 
 def flag_value(column: str, value: str) -> str:
@@ -237,30 +112,14 @@ def flag_value(column: str, value: str) -> str:
     return f'"{text}"' if set(text) & set(" ()<>|&;*?'#") else text
 
 
-def _is_yes_no(item: Item) -> bool:
-    names = {key(level) for level in item.levels} | {word for word, _ in item.spellings}
-    return item.kind == "binary" and (
-        item.values == (-1, 1) or {YES_NO.get(name) for name in names} >= {0, 1}
+def _undeclared(codes: dict[str, list[str]], source: str) -> Message:
+    flags = [f"--na {flag_value(name, ','.join(values))}" for name, values in codes.items()]
+    every = dict.fromkeys(value for values in codes.values() for value in values)
+    return Message(
+        "{file} holds numbers that look like codes for a missing answer: {found}. If they are real answers, "
+        "add --na {real}; if they mean missing, add {flags}",
+        file=source,
+        found=few([f"{name} ({', '.join(values)})" for name, values in codes.items()]),
+        real=flag_value(next(iter(codes)), "none") if len(codes) == 1 else "none",
+        flags=" ".join(flags) if len(flags) <= 12 else f"--na {','.join(every)}",
     )
-
-
-def _expected(item: Item) -> Message:
-    if item.kind != "numeric":
-        return Message("one of {choices}", choices=few(item.levels))
-    if not item.span:
-        return Message("a number")
-    low, high = map(number_text, item.span)
-    if item.declared:
-        return Message("a number from {low} to {high}", low=low, high=high)
-    return Message("a number like the others, which run from {low} to {high}", low=low, high=high)
-
-
-def _implausible(numbers: Floats, span: Sequence[float]) -> Bools:
-    """Far beyond the training answers, or beyond them and like a code for missing."""
-    low, high = span
-    width = max(high - low, abs(high), abs(low))
-    beyond = np.fmax(numbers - high, low - numbers)
-    wrong = (beyond > 100 * width) & (width > 0)
-    for place in np.flatnonzero((beyond > width) | ((numbers < 0) & (low > 0))):
-        wrong[place] |= looks_like_code(numbers[place]) and abs(numbers[place]) > (1 if low <= 0 else 0)
-    return wrong

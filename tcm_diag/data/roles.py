@@ -1,6 +1,7 @@
 """Which columns are no answers: identifiers, names, dates, free text and the like."""
 
 import re
+from collections.abc import Collection, Sequence
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -16,12 +17,13 @@ Reason: TypeAlias = Literal[
 ]
 
 _SAMPLE = 200
+_EXCEL_DAYS = (32_874, 51_136)  # 1990 to 2040, for dates that lost their format
 _PATIENT_ID = re.compile(
     r"(患者|病人|病例|受试者|研究|样本|问卷|对象)?(编号|編號|编码|id号?)|(住院|门诊|病历|病歷|病案|病例|登记|身份证|就诊卡?)[号號]码?"
     r"|身份证|(patient|pat|pt|subject|subj|case|record|participant|study|sample|person|p|usubj)[-.]?"
-    r"(id|no\.?|number|code)|identifier|mrn"
+    r"(id|no\.?|number|code)|identifier|mrn|patient|subject|participant"
 )
-_SERIAL = re.compile(r"序[号號]|no\.?|#|serial(no\.?|number)?|index|row|obs|recno|patient|subject|case")
+_SERIAL = re.compile(r"序[号號]|no\.?|#|serial(no\.?|number)?|index|row|obs|recno|case|.*(number|no\.)")
 _OTHER_ID = re.compile(
     r".*([编編序卡床证][号號]|号码|电话|手机号?|邮编|[ _.-]id|phone|mobile|postcode|zip ?code)"
 )
@@ -51,13 +53,13 @@ def _header_is(pattern: re.Pattern[str], column: Column, spaced: bool = False) -
     return any(pattern.fullmatch(name if spaced else loose_name(name)) for name in names)
 
 
-def identifies_patient(column: Column) -> bool:
+def _identifies_patient(column: Column) -> bool:
     """Whether the header says that one value is one patient."""
     return _header_is(_PATIENT_ID, column) and not _is_yes_no(column)
 
 
 def lists_syndromes(column: Column) -> bool:
-    return _header_is(_SYNDROME_LIST, column)
+    return _header_is(_SYNDROME_LIST, column) and not _is_yes_no(column)
 
 
 def is_follow_up(column: Column) -> bool:
@@ -82,7 +84,7 @@ def reason_by_header(column: Column) -> Reason | None:
         return None
     if _header_is(_PATIENT_ID, column) or _header_is(_OTHER_ID, column, spaced=True):
         return "identifier"
-    if _header_is(_SERIAL, column) and len(column.distinct) > min(FEW, len(column.codes) / 4):
+    if _header_is(_SERIAL, column) and len(column.distinct) > 0.9 * len(column.codes):
         return "identifier"
     if _header_is(_NAME, column):
         return "name"
@@ -92,30 +94,45 @@ def reason_by_header(column: Column) -> Reason | None:
 
 
 def reason_by_cells(answers: Answers) -> Reason | None:
-    column, given, levels = answers.column, answers.given, answers.levels
-    if not given:
+    column = answers.column
+    if not answers.given:
         return "empty"
-    if given <= KNOWN or answers.labelled:
+    if answers.given <= KNOWN or answers.labelled:
         return None
     sample = [normal(column.text(place)) for place in np.flatnonzero(~column.blank)[:_SAMPLE]]
     if sum(_DATE.fullmatch(word) is not None for word in sample) > len(sample) / 2:
         return "date"
-    if len(levels) and levels[0] > 20_000 and levels[-1] < 60_000 and _header_is(_TIME_HEADER, column):
-        return "date"  # as Excel counts days
-    filled, rows = int(column.counts[~column.blank].sum()), len(column.codes)
-    if len(levels) > len(sample) / 2 or len(levels) > FEW:
-        if len(levels) < 0.5 * filled or len(levels) < 10:
-            return None
-        padded = sum(_LONG_CODE.fullmatch(word) is not None for word in sample) > 0.04 * len(sample)
-        whole = bool((levels % 1 == 0).all())
-        counts_rows = len(levels) == rows and whole and levels[-1] - levels[0] < 1.1 * rows
-        return "identifier" if (padded and whole) or counts_rows else None
-    words = [word for word in given if not is_number(word)]
+    filled = int(column.counts[~column.blank].sum())
+    if len(answers.levels) > min(len(sample) / 2, FEW):
+        return _reason_for_numbers(answers, sample, filled)
+    words, rows = [word for word in answers.given if not is_number(word)], len(column.codes)
     unique = len(words) == filled and (filled > 3 or filled < rows / 5)
     if len(words) > FEW or unique or (len(words) > 7 and len(words) > filled / 2):
-        coded = all(word.isascii() and " " not in word and not word.isalpha() for word in words[:_SAMPLE])
+        coded = all(word.isascii() and " " not in word and not word.isalpha() for word in words)
         return "identifier" if coded and filled > rows / 2 else "text"
     return None
+
+
+def _reason_for_numbers(answers: Answers, sample: list[str], filled: int) -> Reason | None:
+    levels, rows = answers.levels, len(answers.column.codes)
+    if len(levels) < 10:
+        return None
+    whole = bool((levels % 1 == 0).all())
+    if levels[0] > _EXCEL_DAYS[0] and levels[-1] < _EXCEL_DAYS[1]:
+        return "date" if whole or _header_is(_TIME_HEADER, answers.column) else None
+    padded = sum(_LONG_CODE.fullmatch(word) is not None for word in sample) > 0.04 * len(sample)
+    counts_rows = len(levels) == rows and levels[-1] - levels[0] < 1.1 * rows
+    return "identifier" if whole and (counts_rows or (padded and len(levels) > 0.4 * filled)) else None
+
+
+def find_identifiers(columns: Sequence[Column], declared: Collection[Column] = ()) -> list[Column]:
+    """Those whose header says that they identify a patient, or else the one that most looks as if it did."""
+    columns = [column for column in columns if not column.blank.all()]
+    if named := [column for column in columns if column in declared or _identifies_patient(column)]:
+        return named
+    varied = [column for column in columns if len(column.distinct) > 0.4 * len(column.codes)]
+    likely = [c for c in varied if (reason_by_header(c) or reason_by_cells(Answers.of(c))) == "identifier"]
+    return sorted(likely, key=lambda column: -len(column.distinct))[:1]
 
 
 def describe(reason: Reason) -> Message:

@@ -13,10 +13,11 @@ _DECORATION = re.compile(r"^\d+[.、)] ?(?=\D)| ?[(\[](.*[=:/].*|岁|年|月|天
 
 
 def normal(text: str) -> str:
-    """Text without its letter case, character width and spare spaces."""
+    """Text without its letter case, character width, spare spaces and final full stop."""
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text).translate(_LOOK_ALIKES)
-    return " ".join(text.casefold().split())
+    word = " ".join(text.casefold().split())
+    return word[:-1] if word.endswith((".", "。")) and word[-2:-1].isalpha() else word
 
 
 def is_number(word: str) -> bool:
@@ -49,7 +50,7 @@ def _ladder(*rungs: str, start: int = 0) -> Ladder:
 NA = "na"
 MISSING = {
     "",
-    *_words("na n/a n.a. nan null <na> . ? / \\ -- --- missing unknown not_known not_available not_recorded"),
+    *_words("na n/a n.a nan null <na> . ? / \\ -- --- missing unknown not_known not_available not_recorded"),
     *_words(
         "#n/a #null! #div/0! #value! #ref! #num! #name? 不详 不詳 未知 不清楚 不明 缺失 缺 未填 未查 未测"
     ),

@@ -71,7 +71,7 @@ def _from_file(path: Path, sheet: str | int | None, encoding: str | None) -> Tab
 
 def _from_frame(frame: pd.DataFrame) -> Table:
     source = str(frame.attrs.get("source", "DataFrame"))
-    check_size(*frame.shape, source)
+    check_size(len(frame), len(frame.columns), source)
     frame = pd.DataFrame(frame)  # without attrs, which pandas would copy for every column
     frame.attrs = {}
     if any(name is not None and name not in frame.columns for name in frame.index.names):

@@ -20,8 +20,9 @@ from tcm_diag.messages import InputError, Message
 _BLOCK = 1 << 20
 _SEPARATORS = ",\t;|， "
 _PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d{0,8})(\.\d+(e[-+]?\d+)?)?|", re.ASCII)
-_COMMA_DECIMAL = re.compile(r"[-+]?(\d+|\d{1,3}(\.\d{3})+),\d+")
-_COMMA_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
+_COMMA_DECIMAL = re.compile(r"[-+]?(\d+|\d{1,3}([. ]\d{3})+),\d+")
+_CODE_LIST = re.compile(r"\d+(,\d+){2,}")
+_COMMA_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+")
 
 
 def read(path: Path, encoding: str | None) -> Table:
@@ -33,9 +34,7 @@ def read(path: Path, encoding: str | None) -> Table:
         raise damaged(path.name, Message("it is not a table of text"))
     try:
         return _parse(text, path.name)
-    except (csv.Error, ValueError) as error:
-        if isinstance(error, InputError):
-            raise
+    except (csv.Error, pd.errors.ParserError) as error:
         if line := re.search(r"fields in line (\d+)", str(error)):
             raise _too_many_cells(path.name, int(line[1])) from None
         raise damaged(path.name, error) from None
@@ -64,28 +63,14 @@ def _parse(text: str, source: str) -> Table:
         text, separator = text.replace(separator, ","), ","
     sample = _rows(text[: 4 * _BLOCK], separator, 4 * HEAD)
     width = max(map(len, sample), default=0)
-    check_size(text.count("\n") if width > 100 else 0, width, source)
+    check_size(text.count("\n"), width, source)
     padded = [[cell.strip() for cell in row] + [""] * (width - len(row)) for row in sample]
     place, names = find_header(padded[:HEAD], source)
     if not any(map(any, padded[place + 1 :])):
         return Table([], np.arange(0), source)
 
-    # pandas parses numbers fastest, but would turn the identifier 007 into 7.
-    below = zip(*padded[place + 1 :], strict=True)
-    as_text = {number: object for number, cells in enumerate(below) if not _holds_plain_numbers(cells)}
-    with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
-        frame = pd.read_csv(
-            io.BytesIO(text.encode()),
-            sep=separator,
-            names=range(width),
-            skiprows=place + 1,
-            dtype=as_text,
-            keep_default_na=False,
-            na_values=[""],
-            skip_blank_lines=False,
-            skipinitialspace=True,
-        )
-    if not isinstance(frame.index, pd.RangeIndex):
+    frame = _body(text, separator, place + 1, padded[place + 1 :])
+    if not isinstance(frame.index, pd.RangeIndex):  # what pandas makes of surplus cells in the first row
         raise _too_many_cells(source, place + 2)
     columns = [Column.of(name, frame.pop(number)) for number, name in enumerate(names)]
     table = Table(columns, np.arange(len(frame)) + place + 2, source)
@@ -96,7 +81,25 @@ def _parse(text: str, source: str) -> Table:
     table = tidy(table)
     _refuse_swallowed_rows(table, separator)
     notes = _short_rows(table, text, separator)
-    return replace(table, columns=_with_decimal_points(table, separator), notes=table.notes + notes)
+    columns = list(table.columns) if separator == "," else _with_decimal_points(table)
+    return replace(table, columns=columns, notes=table.notes + notes)
+
+
+def _body(text: str, separator: str, skipped: int, sample: list[list[str]]) -> pd.DataFrame:
+    # pandas parses numbers fastest, but would turn the identifier 007 into 7.
+    columns = enumerate(zip(*sample, strict=True))
+    with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+        return pd.read_csv(
+            io.BytesIO(text.encode()),
+            sep=separator,
+            names=range(len(sample[0])),
+            skiprows=skipped,
+            dtype={number: object for number, cells in columns if not _holds_plain_numbers(cells)},
+            keep_default_na=False,
+            na_values=[""],
+            skip_blank_lines=False,
+            skipinitialspace=True,
+        )
 
 
 def _rows(text: str, separator: str, most: int | None) -> list[list[str]]:
@@ -161,23 +164,30 @@ def _short_rows(table: Table, text: str, separator: str) -> tuple[Message, ...]:
     return (note,) if short else ()
 
 
-def _with_decimal_points(table: Table, separator: str) -> list[Column]:
-    """Reads 1,5 and 1,500.2 as numbers. Between commas, 1,5 is a list of codes and is left alone."""
+def _with_decimal_points(table: Table) -> list[Column]:
+    """Reads 1,5 as 1.5. It stops where 1,500 or 1.500 could be either a fraction or thousands."""
     texts = {c: c.texts for c in table.columns if c.distinct.dtype == object and "," in "".join(c.texts)}
-    cells = [cell for column in texts.values() for cell in column if "," in cell]
-    decimal = separator != "," and any(
-        _COMMA_DECIMAL.fullmatch(cell) and not _COMMA_THOUSANDS.fullmatch(cell) for cell in cells
-    )
-    thousands = separator == "," or any("." in cell and _COMMA_THOUSANDS.fullmatch(cell) for cell in cells)
-
-    def pointed(cell: str) -> str:
-        if decimal and _COMMA_DECIMAL.fullmatch(cell):
-            return cell.replace(".", "").replace(",", ".")
-        return cell.replace(",", "") if thousands and _COMMA_THOUSANDS.fullmatch(cell) else cell
-
+    texts = {c: cells for c, cells in texts.items() if not any(map(_CODE_LIST.fullmatch, cells))}
+    numbers = {cell: c for c, cells in texts.items() for cell in cells if _COMMA_DECIMAL.fullmatch(cell)}
+    if not numbers:
+        return list(table.columns)
+    pointed = [c for c in table.columns if c.distinct.dtype != object and (c.distinct % 1 > 0).any()]
+    may_be_thousands = all(map(_COMMA_THOUSANDS.fullmatch, numbers))
+    if may_be_thousands and pointed:
+        return list(table.columns)
+    if may_be_thousands or pointed:
+        value, column = next(iter(numbers.items()))
+        raise InputError(
+            "It is not clear whether {file} marks decimals with a point or a comma: column {column} holds "
+            "{value}. Save its numbers with one decimal mark and without thousands separators.",
+            file=table.source,
+            column=column.name,
+            value=value,
+        )
+    points = {cell: cell.replace(".", "").replace(",", ".") for cell in numbers}
     return [
-        replace(column, distinct=np.array([pointed(cell) for cell in texts[column]], object))
-        if column in texts
-        else column
-        for column in table.columns
+        replace(c, distinct=np.array([points.get(cell, cell) for cell in texts[c]], object))
+        if c in texts
+        else c
+        for c in table.columns
     ]

@@ -46,7 +46,7 @@ def read(path: Path, encoding: str | None) -> Table:
             (path.stat().st_size - file.tell()) // (sum(widths) * 81 // 78 + 3), len(widths), path.name
         )
         records, deleted = _records(
-            file.read().rstrip(b"\x1a\r\n").splitlines(), sum(widths), count + 2, path
+            file.read().rstrip(b"\x1a\r\n ").splitlines(), sum(widths), count + 2, path
         )
 
     rules = next((p.read_bytes() for s in (".chk", ".CHK") if (p := path.with_suffix(s)).is_file()), b"")
@@ -99,7 +99,7 @@ def _fields(header: list[bytes], encoding: str, path: Path) -> list[_Field]:
 def _records(lines: list[bytes], width: int, first_line: int, path: Path) -> tuple[Array, Array]:
     """The records as a matrix of bytes, and which of them are deleted."""
     records, deleted, record = [], [], b""
-    for number, line in enumerate(lines, first_line):
+    for number, line in enumerate(map(bytes.rstrip, lines), first_line):
         record, mark = record + line[:-1], line[-1:]
         if len(record) == width and mark in (b"!", b"?", b"^"):
             records.append(record)

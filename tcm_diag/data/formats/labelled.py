@@ -16,11 +16,11 @@ def read(path: Path, encoding: str | None) -> Table:
     load = partial(pyreadstat.read_dta if is_stata else pyreadstat.read_sav, str(path), encoding=encoding)
     try:
         _, meta = load(metadataonly=True)
-        check_size(meta.number_rows or 0, meta.number_columns, path.name)
+        check_size(meta.number_rows or 0, len(meta.column_names), path.name)
         frame, meta = load(user_missing=True)
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError, OverflowError) as error:
         raise damaged(path.name, error) from None
-    check_size(*frame.shape, path.name)
+
     return Table(
         [_column(name, frame[name], meta) for name in frame], np.arange(1, len(frame) + 1), path.name
     )

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 import numpy as np
 
-from tcm_diag.arrays import Bools
+from tcm_diag.arrays import Bools, Ints
 from tcm_diag.data.table import Column, Table, few
 from tcm_diag.data.words import INAPPLICABLE, KNOWN, MISSING, is_number, normal
 from tcm_diag.messages import InputError, Message
@@ -14,9 +15,9 @@ from tcm_diag.messages import InputError, Message
 HEAD = 60  # the header is among this many first rows that hold anything
 
 _ANSWERS = KNOWN | MISSING | INAPPLICABLE
-_TOTAL = re.compile(
-    r"(?i)([合总總小共]\s*[计計]|总和|总数|平均值?|均值|(grand |sub-?)?totals?|sum|mean|average)\s*([:：(（].*)?$"
-)
+_SUBTOTAL = re.compile(r"[合总總小共] ?[计計]")
+_TOTAL = re.compile(r"(总和|总数|平均值?|均值|(grand )?totals?|sum|mean|average) ?([:(].*)?$")
+_LAST = 5  # totals stand among this many last rows
 _FOOTNOTE = re.compile(r"(?i)[*#※]|备?[注註]|说明|notes?\b|source\b|.*[:：。=]|(\S+\s+){2}\S|[一-鿿]{6}")
 
 Rows = Sequence[Sequence[str]]
@@ -46,11 +47,9 @@ def find_header(head: Rows, source: str) -> tuple[int, list[str]]:
 
 
 def _completes(lower: Sequence[str], upper: Sequence[str]) -> bool:
-    """Whether `upper` only names groups of the columns in `lower`."""
-    gaps = [below for above, below in list(zip(upper, lower, strict=True))[1:] if below and not above]
-    return (
-        (len(gaps) > 1 and not _answers(lower)) or (len(set(upper)) < len(set(lower)) - 1 and not _answers(lower))
-    )
+    """Whether `upper` only names groups of the columns in `lower`, once or above each of them."""
+    gaps = sum(bool(below) and not above for above, below in zip(upper[1:], lower[1:], strict=True))
+    return not _answers(lower) and (gaps > 1 or len(set(upper)) < len(set(lower)) - 1)
 
 
 def _answers(cells: Sequence[str]) -> int:
@@ -68,13 +67,13 @@ def tidy(table: Table) -> Table:
     filled = np.zeros(len(table), np.int16)
     for column in named:
         filled += ~column.blank[column.codes] if column.blank.any() else 1
-    other = _totals(named) | _repeated_headers(named, filled) | _footnotes(named, filled)
+    other = _totals(named, filled) | _repeated_headers(named, filled) | _footnotes(named, filled)
     while _is_second_header(named, body := np.flatnonzero((filled > 0) & ~other)[:HEAD]):
         other[body[0]] = True
         titled = [replace(c, title=c.title or c.text(c.codes[body[0]])) for c in table.columns]
         table = replace(table, columns=titled)
     keep = (filled > 0) & ~other
-    other[: len(keep) - keep[::-1].argmax()] |= ~keep[: len(keep) - keep[::-1].argmax()]
+    other |= ~keep & np.logical_or.accumulate(keep[::-1])[::-1]  # empty rows, unless they end the file
     if other.any():
         note = Message(
             "Rows skipped because they are empty or hold units, totals or remarks: {rows}.",
@@ -84,37 +83,46 @@ def tidy(table: Table) -> Table:
     return table if keep.all() else table.take(keep)
 
 
-def _totals(columns: Sequence[Column]) -> Bools:
-    found = np.zeros(len(columns[0].codes), bool)
-    for column in columns[:2]:
-        if column.distinct.dtype == object:
-            totals = np.array([_TOTAL.match(text) is not None for text in column.texts], bool)
-            # "Average" or "Total" in many rows is an answer.
-            found |= (totals & (column.counts <= (1 if totals.sum() * 5 > len(totals) else 50)))[column.codes]
+def _totals(columns: Sequence[Column], filled: Ints) -> Bools:
+    """Total and Average can be answers too, so they count only once and at the end."""
+    found = np.zeros(len(filled), bool)
+    for column in (column for column in columns[:2] if column.distinct.dtype == object):
+        if _SUBTOTAL.search("".join(column.texts)):
+            found |= np.array([bool(_SUBTOTAL.match(text)) for text in column.texts])[column.codes]
+        for row in np.flatnonzero(filled)[-_LAST:]:
+            place = column.codes[row]
+            found[row] |= column.counts[place] == 1 and bool(_TOTAL.match(normal(column.text(place))))
     return found
 
 
-def _repeated_headers(columns: Sequence[Column], filled: np.ndarray) -> Bools:
+def _repeated_headers(columns: Sequence[Column], filled: Ints) -> Bools:
     found = filled > 1
     for column in columns[:3]:
         found &= (column.distinct == column.name)[column.codes] if column.distinct.dtype == object else False
     return found
 
 
-def _footnotes(columns: Sequence[Column], filled: np.ndarray) -> Bools:
-    """Rows with a sentence in their first cells and next to nothing else."""
-    found = np.zeros(len(filled), bool)
-    if len(columns) > 1:
-        for row in np.flatnonzero((filled == 1) | (filled == 2) & (len(columns) > 4)):
-            found[row] = _FOOTNOTE.match(columns[0].text(columns[0].codes[row])) is not None
+def _footnotes(columns: Sequence[Column], filled: Ints) -> Bools:
+    """The last rows, while they hold a sentence and next to nothing else."""
+
+    def is_sentence(row: int) -> bool:
+        cells = (column.text(column.codes[row]) for column in columns)
+        return _FOOTNOTE.match(next(filter(None, cells))) is not None
+
+    found, rows = np.zeros(len(filled), bool), np.flatnonzero(filled)
+    if len(rows) and not is_sentence(rows[0]):  # else the first column is of that kind
+        most = min(4, len(columns) // 2)
+        found[list(takewhile(lambda row: filled[row] <= most and is_sentence(row), rows[::-1]))] = True
     return found
 
 
-def _is_second_header(columns: Sequence[Column], rows: np.ndarray) -> bool:
+def _is_second_header(columns: Sequence[Column], rows: Ints) -> bool:
     """Whether the first of these rows holds no answer, but units or titles above columns of answers."""
     if len(rows) < 2:
         return False
     first = [column.text(column.codes[rows[0]]) for column in columns]
+    if set(first) <= {"", "-", "/"} and not first[0]:
+        return True
     if _answers([cell for cell in first if cell.isalnum() or is_number(cell)]):
         return False
     for column, cell in zip(columns[1:], first[1:], strict=True):
