@@ -2,7 +2,7 @@
 
 import os
 import re
-import tempfile
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -39,7 +39,19 @@ def check_replaceable(path: Place, force: bool) -> None:
 def check_writable(folder: Path) -> None:
     """Raise OSError unless files can be made in the folder, or in its nearest parent that exists."""
     nearest = next(place for place in (folder, *folder.absolute().parents) if place.exists())
-    tempfile.TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=nearest).cleanup()
+    with scratch_folder(nearest):
+        pass
+
+
+@contextmanager
+def scratch_folder(parent: Path) -> Iterator[Path]:
+    """A folder for drafts. Not tempfile's, whose private permissions would follow the files on Windows."""
+    scratch = parent / f"{SCRATCH_PREFIX}{os.urandom(6).hex()}"
+    scratch.mkdir(parents=True)
+    try:
+        yield scratch
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
 
 
 @contextmanager
@@ -49,7 +61,8 @@ def writing_to(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise InputError(
-            "Cannot write {path} ({reason}). Close it if another program has it open, or choose another --out.",
+            "Cannot write {path} ({reason}). Close it if another program has it open, or choose "
+            "another --out.",
             path=str(path),
             reason=error.strerror or str(error),
         ) from error
@@ -60,16 +73,9 @@ def replacing(path: Place, force: bool = False) -> Iterator[Path]:
     """Yields a scratch file of the same name, which becomes `path` only if the block finishes."""
     path = Path(path)
     check_replaceable(path, force)
-    with writing_to(path):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=path.parent) as scratch:
-            # Made beside its place and not in the private folder, whose permissions Windows would keep.
-            draft = Path(f"{scratch}-{path.name}")
-            try:
-                yield draft
-                draft.replace(path)
-            finally:
-                draft.unlink(missing_ok=True)
+    with writing_to(path), scratch_folder(path.parent) as scratch:
+        yield scratch / path.name
+        (scratch / path.name).replace(path)
 
 
 def csv_text(table: pd.DataFrame) -> str:

@@ -1,11 +1,20 @@
 """What every analysis returns."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from tcm_diag.messages import Message
+from tcm_diag.language import default_language
+from tcm_diag.messages import LANGUAGES, InputError, Message
+from tcm_diag.report.files import Place
+from tcm_diag.settings import require_one_of
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from tcm_diag.report.wording import Wording
 
 
 @dataclass(repr=False)
@@ -31,6 +40,48 @@ class Result:
             return vars(self)["tables"][table]
         except KeyError:
             raise AttributeError(table) from None
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self.tables]
+
+    def __repr__(self) -> str:
+        from tcm_diag.report.text import as_text, console_width
+
+        words = self._wording(None)
+        return "\n".join([as_text(words, console_width()), *map(words.say, self.notes)])
+
+    def _repr_html_(self) -> str:
+        from tcm_diag.report.page import notebook_html
+
+        return notebook_html(self._wording(None))
+
+    def save(self, folder: Place, lang: str | None = None, force: bool = False) -> list[Message]:
+        """Write report.html, tables.xlsx, a CSV file a table, and each figure as SVG and PNG.
+
+        A folder that holds files needs `force`. Returns what the user should know, which is usually nothing.
+        """
+        from tcm_diag.report.contents import write_contents
+        from tcm_diag.report.folder import fill
+
+        return fill(folder, force, partial(write_contents, self._wording(lang)))
+
+    def plot(self, name: str | None = None, lang: str | None = None) -> "Figure":
+        """The main figure, or the one whose files `save` calls `name`, as a matplotlib Figure."""
+        from tcm_diag.report.figures import plans
+
+        named = {plan.name: plan for plan in plans(self._wording(lang))}
+        if not named:
+            raise InputError("This result has no figure. Its tables are {tables}.", tables=list(self.tables))
+        name = next(iter(named)) if name is None else name
+        require_one_of("figure", name, tuple(named))
+        return named[name].draw()
+
+    def _wording(self, lang: str | None) -> "Wording":
+        from tcm_diag.report.wording import Wording
+
+        lang = default_language() if lang is None else lang
+        require_one_of("lang", lang, LANGUAGES)
+        return Wording(self, lang)
 
     @property
     def simulated(self) -> bool:

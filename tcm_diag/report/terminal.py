@@ -19,7 +19,7 @@ def show(result: Result, format: str = "table", lang: str = "en") -> None:
     if format == "table":
         from tcm_diag.report.text import as_text, console_width
 
-        _say(as_text(result, words, console_width()), sys.stdout)
+        _say(as_text(words, console_width()), sys.stdout)
         asides = result.notes
     elif format == "json":
         notes = [words.say(note) for note in (*result.findings, *banner, *result.notes)]

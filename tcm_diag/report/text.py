@@ -1,18 +1,120 @@
-"""Aligned plain-text tables."""
+"""A result as aligned plain text. Where space is short, text wraps and tables divide; nothing is cut."""
 
 import shutil
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import zip_longest
+from typing import TypeAlias
 
-from tcm_diag.report.result import Result
+from rich.cells import cell_len
+
+from tcm_diag.report.table import Table, tabulate
+from tcm_diag.report.views import views
 from tcm_diag.report.wording import SIMULATED, Wording
+from tcm_diag.report.wrapping import pieces, wrap
+
+Widths: TypeAlias = dict[int, int]  # of the columns that are shown, by position
+
+_GAP = 2
+_NARROWEST_TEXT = 26
+_WIDEST_HEADING = 10
+_RULE = "-"  # box-drawing characters are twice as wide on Chinese consoles
 
 
 def console_width() -> int:
-    return shutil.get_terminal_size((100, 24)).columns
+    return max(40, shutil.get_terminal_size((100, 24)).columns)
 
 
-def as_text(result: Result, words: Wording, width: int) -> str:
+def as_text(words: Wording, width: int) -> str:
+    """The tables, then the findings. Sentences are left for the console to wrap, so that they copy whole."""
+    result = words.result
     parts = [words.say(SIMULATED)] if result.simulated else []
-    parts += [
-        f"{name}\n{table.head(100).round(3).to_string(index=False)}" for name, table in result.tables.items()
-    ]
-    return "\n\n".join([*parts, *map(words.say, result.findings)])
+    parts += [_table(tabulate(view, words), width) for view in views(words, brief=True)]
+    parts += ["\n".join(map(words.say, result.findings))]
+    return "\n\n".join(filter(None, parts))
+
+
+def _table(table: Table, width: int) -> str:
+    if _span(_column_widths(table)) > width:  # "0.812±0.031" reads as well, and often makes it fit
+        table = _tightened(table)
+    natural = dict(enumerate(_column_widths(table)))
+    for spare in table.optional:
+        if _span(_squeezed(natural, table.numeric, width).values()) > width:
+            del natural[spare]
+    widths = _squeezed(natural, table.numeric, width)
+    lines = wrap(table.title, width, cell_len)
+    for columns in _blocks(widths, table.keys, width):
+        lines += _block(table, columns, widths, width)
+    return "\n".join(lines + (wrap(table.note, width, cell_len) if table.note else []))
+
+
+def _tightened(table: Table) -> Table:
+    def tight(row: list[str]) -> list[str]:
+        pairs = zip(row, table.numeric, strict=True)
+        return [cell.replace(" ± ", "±").replace(", ", ",") if numeric else cell for cell, numeric in pairs]
+
+    return replace(table, groups=[(name, list(map(tight, rows))) for name, rows in table.groups])
+
+
+def _column_widths(table: Table) -> list[int]:
+    """Each column's widest cell. Headings of figures wrap rather than widen it."""
+    rows = [row for _, rows in table.groups for row in rows]
+    widths = []
+    for column, heading in enumerate(table.headings):
+        words = [cell_len(piece.rstrip()) for piece in pieces(heading)]
+        least = max([*words, min(cell_len(heading), 0 if heading.isascii() else _WIDEST_HEADING)])
+        widths.append(max(least, 1, *(cell_len(row[column]) for row in rows)))
+    return widths
+
+
+def _span(widths: Iterable[int]) -> int:
+    return sum(width + _GAP for width in widths) - _GAP
+
+
+def _squeezed(widths: Widths, numeric: list[bool], width: int) -> Widths:
+    """With the widest text columns narrowed until the table fits, as far as they stay readable."""
+    widths = {column: min(part, width) for column, part in widths.items()}
+    text = [column for column in widths if not numeric[column]]
+    while text and _span(widths.values()) > width:
+        widest = max(text, key=widths.__getitem__)
+        if widths[widest] <= _NARROWEST_TEXT:
+            break
+        widths[widest] -= 1
+    return widths
+
+
+def _blocks(widths: Widths, keys: int, width: int) -> list[list[int]]:
+    """The columns in runs that fit, each led by the key columns."""
+    blocks = [list(range(keys))]
+    for column in list(widths)[keys:]:
+        if len(blocks[-1]) > keys and _span([widths[part] for part in (*blocks[-1], column)]) > width:
+            blocks.append(list(range(keys)))
+        blocks[-1].append(column)
+    return blocks
+
+
+def _hanging(cell: str, width: int) -> list[str]:
+    """A cell's lines. Later ones are indented where they fit, so that they are not taken for new rows."""
+    first, *rest = wrap(cell, width, cell_len)
+    return [first, *(" " * min(2, width - cell_len(line)) + line for line in rest)]
+
+
+def _block(table: Table, columns: list[int], widths: Widths, width: int) -> list[str]:
+    def lines_of(row: list[str]) -> list[str]:
+        cells = [_hanging(row[column], widths[column]) for column in columns]
+        return [
+            (" " * _GAP).join(map(padded, line, columns)).rstrip()
+            for line in zip_longest(*cells, fillvalue="")
+        ]
+
+    def padded(cell: str, column: int) -> str:
+        space = " " * (widths[column] - cell_len(cell))
+        return space + cell if table.numeric[column] else cell + space
+
+    rule = _RULE * _span([widths[column] for column in columns])
+    lines = [rule, *lines_of(table.headings), rule]
+    for number, (heading, rows) in enumerate(table.groups):
+        if heading:
+            lines += [""] * bool(number) + wrap(f"[{heading}]", width, cell_len)
+        lines += [line for row in rows for line in lines_of(row)]
+    return [*lines, rule]

@@ -1,11 +1,20 @@
 """A result's names, headings and codes as a reader of one language sees them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
 
 from tcm_diag.messages import Message, translate
+from tcm_diag.report.codes import CODES, NO, YES
+from tcm_diag.report.headings import COLUMNS, SPREADS
 from tcm_diag.report.result import Result
 
 SIMULATED = Message("SIMULATED DATA: these are not real patients, and no figure here is clinical evidence.")
+
+_INTERCEPT = "(Intercept)"
+_NAMES = ("label", "other", "item", "column")  # columns that hold the user's headers
 
 
 @dataclass(frozen=True)
@@ -15,3 +24,74 @@ class Wording:
 
     def say(self, text: str) -> str:
         return str(translate(text, self.lang))
+
+    def paragraph(self, sentences: Iterable[str]) -> str:
+        return ("" if self.lang == "zh" else " ").join(map(self.say, sentences))
+
+    def joined(self, names: Iterable[str]) -> str:
+        return ("、" if self.lang == "zh" else ", ").join(names)
+
+    def numbered_table(self, number: int, title: str) -> str:
+        return self.say(Message("Table {number}. {title}", number=number, title=self._marked(title)))
+
+    def numbered_figure(self, number: int, title: str) -> str:
+        return self.say(Message("Figure {number}. {title}", number=number, title=title))
+
+    def _marked(self, title: str) -> str:
+        """A table is pasted elsewhere by itself, so each one says if it is simulated."""
+        return Message("{title} [simulated data]", title=title) if self.result.simulated else title
+
+    def title(self, name: str) -> str:
+        """What the scale calls an item or a label in this language, else the user's header."""
+        return self.result.titles.get(name, {}).get(self.lang) or name
+
+    def both(self, name: str) -> str:
+        """The user's header, which flags must use, followed by its title if that says more."""
+        title = self.title(name)
+        if title.casefold().replace("_", " ") == name.casefold().replace("_", " "):
+            return name
+        return f"{name}（{title}）" if self.lang == "zh" else f"{name} ({title})"
+
+    def heading(self, column: str) -> str:
+        if column == "label" and self.result.run["settings"].get("outcome"):
+            return self.say(Message("Outcome"))
+        stem, _, end = column.rpartition("_")
+        if column not in COLUMNS and stem in COLUMNS and end in SPREADS:
+            return self.say(Message("{figure} ({spread})", figure=COLUMNS[stem], spread=SPREADS[end]))
+        return self.say(COLUMNS.get(column, column))
+
+    def code(self, column: str, value: Any) -> Any:
+        """A code or a boolean in words. Anything else is the user's own, and stays as it is."""
+        if isinstance(value, bool):
+            return self.say(YES if value else NO)
+        if column == "folds" and str(value).isdecimal():
+            return self.say(Message("{count}-fold", count=value))
+        return self.say(CODES[column][value]) if value in CODES.get(column, ()) else value
+
+    def cell(self, column: str, value: Any) -> str:
+        return self.both(value) if column in _NAMES else str(self.code(column, value))
+
+    def model(self, row: pd.Series, sized: bool = False, marked: bool = True) -> str:
+        """The name of a summary's row, such as "REAL-RF, 15 items"."""
+        name = self.cell("model", row["model"])
+        if row["model"] == "real":
+            name += f"-{row['method'].upper()}"
+            if sized:
+                name = self.say(Message("{model}, {k} items", model=name, k=row["k"]))
+        if marked and row["protocol"] == "paper":
+            return self.say(Message("{model}, chosen first (optimistic)", model=name))
+        return name
+
+    def pair(self, row: pd.Series) -> str:
+        return f"{self.cell('model', row['model'])} − {self.cell('model', row['against'])}"
+
+    def term(self, row: pd.Series, alone: bool = False) -> str:
+        """A regression's term. `alone` gives the item's title without the user's header."""
+        if row["item"] == _INTERCEPT:
+            return self.say(Message("Intercept"))
+        item = self.title(row["item"]) if alone else self.both(row["item"])
+        if pd.isna(row["level"]):
+            return item
+        if pd.isna(row.get("reference")):
+            return f"{item}: {row['level']}"
+        return self.say(Message("{item}: {level} vs {reference}", item=item, **row[["level", "reference"]]))

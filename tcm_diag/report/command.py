@@ -1,0 +1,44 @@
+"""The command that repeats a run, rebuilt from the settings that it recorded."""
+
+import re
+import shlex
+import subprocess
+import sys
+from typing import Any
+
+_REPEATED = ("na", "split", "positive")  # given once for each value; other lists are joined by commas
+_PLAIN = re.compile(r"[\w.:=,/+-]+")
+
+
+def command_words(run: dict[str, Any]) -> list[str]:
+    settings = dict(run["settings"])
+    files = [settings.pop("model_file", None), run["data"], settings.pop("second", None)]
+    if not run["data"] and not run["simulated"]:
+        files[1] = "DATA"  # a DataFrame, which the user must first save
+    words = ["tcm-diag", run["command"], *map(str, filter(None, files))]
+    for name, value in settings.items():
+        flag = f"--{name.replace('_', '-')}"
+        if value is True:
+            words.append(flag)
+        elif value is not None and value is not False:
+            words += [word for text in _values(name, value) for word in (flag, text)]
+    return words
+
+
+def _values(name: str, value: Any) -> list[str]:
+    if isinstance(value, dict):
+        return [f"{column}={_joined(part)}" for column, part in value.items()]
+    if isinstance(value, list | tuple) and (name in _REPEATED or not value):
+        return [_joined(part) for part in value]
+    return [_joined(value)]
+
+
+def _joined(value: Any) -> str:
+    return ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
+
+
+def command_line(run: dict[str, Any]) -> str:
+    """Quoted for this system's shell."""
+    if sys.platform == "win32":
+        return subprocess.list2cmdline(command_words(run))
+    return " ".join(word if _PLAIN.fullmatch(word) else shlex.quote(word) for word in command_words(run))

@@ -1,0 +1,36 @@
+"""Tables of the items that mark each syndrome."""
+
+from collections.abc import Iterator
+
+from tcm_diag.messages import Message
+from tcm_diag.report.table import View, defined
+from tcm_diag.report.wording import Wording
+
+_RANKING = ["label", "rank", "item", "score", "direction", "with_label", "without_label"]
+_EVIDENCE = ["ratio", "ratio_low", "ratio_high", "stability", "beats_shuffled"]
+
+
+def of_select(words: Wording) -> Iterator[View]:
+    tables = words.result.tables
+    ranking = tables["ranking"].rename(columns={"low": "ratio_low", "high": "ratio_high"})
+    for method, rows in ranking.groupby("method", sort=False):
+        yield View(
+            Message("The top items of each syndrome ({method})", method=words.cell("method", method)),
+            defined(rows, _RANKING + _EVIDENCE),
+            keys=2,
+            group="label",
+            notes=[Message("With, without: how often the item is present with and without the syndrome.")],
+            headings={"ratio": Message("Odds ratio (95% CI)")},
+            optional=("beats_shuffled", "stability", "ratio"),
+        )
+    questionnaire = tables["questionnaire"]
+    frame = questionnaire[["method", "item", "labels"]]
+    yield View(Message("The short questionnaire"), frame, group="method", detail=True)
+    if "overlap" in tables:
+        yield View(Message("Overlap of the two methods' items"), tables["overlap"])
+
+
+def of_fit(words: Wording) -> Iterator[View]:
+    by_label = words.result["items"].groupby("label", sort=False)["item"]
+    frame = by_label.agg(k="size", used=lambda items: words.joined(map(words.both, items))).reset_index()
+    yield View(Message("Items that the model uses"), frame, headings={"k": Message("Count")})

@@ -1,0 +1,126 @@
+"""Tables of a model of one outcome."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+
+from tcm_diag.messages import Message
+from tcm_diag.report.result import Result
+from tcm_diag.report.table import UNDEFINED, View, defined
+from tcm_diag.report.wording import Wording
+
+_FIGURES = ["accuracy", "sensitivity", "specificity", "auc"]
+_INTERVAL = {"low": "ratio_low", "high": "ratio_high"}
+_MOST_ITEMS_ON_SCREEN = 30
+
+
+def ratio_heading(result: Result) -> Message:
+    is_cox = "hazards" in result.tables
+    return Message("Hazard ratio (95% CI)") if is_cox else Message("Odds ratio (95% CI)")
+
+
+def of_screen(words: Wording) -> Iterator[View]:
+    tables = words.result.tables
+    if "baseline" in tables:
+        yield _baseline(words)
+    yield from _univariate(words)
+    if "unadjusted" in tables:
+        yield replace(_terms(words, "unadjusted", Message("Unadjusted hazard ratios")), detail=True)
+    if "steps" in tables:
+        yield View(Message("Steps of the search"), tables["steps"], keys=3, detail=True)
+    caution = Message("Intervals and p values are optimistic after selection.")
+    yield _terms(words, "model", Message("The final model"), caution)
+    if "hazards" in tables:
+        hazards = tables["hazards"].drop(columns="overall").fillna({"item": words.heading("overall")})
+        yield View(Message("Test of proportional hazards"), hazards)
+    if "summary" in tables:
+        columns = ["events_per_variable", "auc", "auc_low", "auc_high", "cutoff", *_FIGURES[:3], "ppv", "npv"]
+        title = Message("The model on its own patients (optimistic)")
+        yield View(title, defined(tables["summary"], columns), keys=0, optional=("npv", "ppv", "accuracy"))
+
+
+def _baseline(words: Wording) -> View:
+    table = words.result["baseline"]
+
+    def described(row: Any, side: str) -> str:
+        if pd.notna(mean := row[f"{side}_mean"]):
+            return f"{mean:.2f} ± {row[f'{side}_sd']:.2f}".removesuffix(" ± nan")
+        return UNDEFINED if pd.isna(row[side]) else f"{row[f'{side}_count']:.0f} ({row[side]:.1%})"
+
+    sides = {
+        side: [described(row, side) for _, row in table.iterrows()]
+        for side in ("with_label", "without_label")
+    }
+    frame = table.assign(**sides)[["item", "level", *sides, "missing", "test", "p"]]
+    return View(
+        Message("Baseline characteristics by outcome"),
+        frame if frame["missing"].any() else frame.drop(columns="missing"),
+        keys=2,
+        notes=[Message("Count (%), or mean ± SD.")],
+        headings={"with_label": Message("With the outcome"), "without_label": Message("Without the outcome")},
+        once=("item", "missing", "test", "p"),
+        detail=len(frame) > 2 * _MOST_ITEMS_ON_SCREEN,
+    )
+
+
+def _univariate(words: Wording) -> Iterator[View]:
+    table = words.result["univariate"]
+    view = View(Message("Univariate screen"), table[["item", "test", "statistic", "df", "p", "passed"]])
+    if len(table) <= _MOST_ITEMS_ON_SCREEN:
+        yield view
+    else:
+        yield replace(view, detail=True)
+        passed = view.frame[view.frame["passed"]].drop(columns="passed")
+        yield replace(
+            view, title=Message("Items that passed the univariate screen"), frame=passed, screen_only=True
+        )
+
+
+def _terms(words: Wording, name: str, title: Message, *notes: Message) -> View:
+    table = words.result[name].rename(columns=_INTERVAL)
+    separated = table.get("separated", pd.Series(False, table.index))
+    names = [
+        words.term(row) + "*" * bool(mark) for (_, row), mark in zip(table.iterrows(), separated, strict=True)
+    ]
+    frame = defined(
+        table.assign(term=names), ["term", "coef", "se", "ratio", *_INTERVAL.values(), "p", "item_p", "kept"]
+    )
+    if separated.any():
+        notes += (Message("* Separated: this term alone decides the outcome of some patients."),)
+    headings = {"ratio": ratio_heading(words.result)}
+    return View(title, frame, notes=list(notes), headings=headings, optional=("se", "coef"))
+
+
+def of_crossval(words: Wording) -> Iterator[View]:
+    tables = words.result.tables
+    keys = ["protocol", "folds"]
+    figures = [f"{name}{end}" for name in (*_FIGURES, "youden") for end in ("", "_se")]
+    yield View(
+        Message("Validated performance (mean ± SE over seeds or resamples)"),
+        defined(tables["summary"], [*keys, *figures, "seconds"]),
+        group="protocol",
+        optional=("seconds", "youden"),
+    )
+    pooled = defined(tables["pooled"], [*keys, *_FIGURES, "auc_low", "auc_high", "ppv", "npv"])
+    title = Message("Pooled predictions")
+    yield View(title, pooled, group="protocol", optional=("npv", "ppv"))
+    spread = tables["spread"].rename(columns={"low": "mean_low", "high": "mean_high"})
+    columns = [*keys, "metric", "mean", "mean_low", "mean_high", "min", "max", "range", "iqr"]
+    title = Message("Spread over folds")
+    yield View(title, defined(spread, columns), 2, "protocol", once=("folds",), detail=True)
+    optimism = tables["optimism"].drop(columns="folds")
+    yield View(Message("Bootstrap correction for optimism"), optimism, group="protocol")
+    yield _selection(words)
+
+
+def _selection(words: Wording) -> View:
+    """A column a scheme, for the items that any fit used."""
+    table = words.result["selection"].query("protocol == 'nested'")
+    shares = table.pivot_table("share", "item", "folds", sort=False)
+    shares = shares[shares.max(axis=1) >= 0.05]
+    headings = {f"share {scheme}": words.cell("folds", scheme) for scheme in shares}
+    frame = shares.add_prefix("share ").reset_index()
+    title = Message("How often the fits use each item (5% or more)")
+    return View(title, frame, headings=headings, detail=True)
