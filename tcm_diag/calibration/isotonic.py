@@ -1,0 +1,30 @@
+"""Isotonic regression (Zadrozny and Elkan 2002): the rising step function nearest to the outcomes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import isotonic_regression
+
+from tcm_diag.arrays import Bools, Floats
+from tcm_diag.calibration.curve import Curve
+
+
+@dataclass(frozen=True, eq=False)
+class Steps(Curve):
+    """A step function. A score on an edge takes the higher step."""
+
+    edges: Floats
+    risks: Floats  # one more than there are edges
+
+    def risk(self, scores: Floats) -> Floats:
+        return self.risks[self.edges.searchsorted(scores, "right")]
+
+
+def fit_isotonic(scores: Floats, y: Bools) -> Steps:
+    """Pool adjacent violators. Each edge lies midway between the training scores on its two sides."""
+    distinct, place, counts = np.unique(scores, return_inverse=True, return_counts=True)
+    fit = isotonic_regression(np.bincount(place, y) / counts, weights=counts)
+    starts = fit.blocks[:-1]
+    below, above = distinct[starts[1:] - 1], distinct[starts[1:]]
+    midway = below / 2 + above / 2
+    return Steps(np.where(midway > below, midway, above), np.clip(fit.x[starts], 0, 1))

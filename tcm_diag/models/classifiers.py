@@ -1,0 +1,64 @@
+"""The lymphoma study's four classifiers, behind the screen that they share."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import cast
+
+import numpy as np
+
+from tcm_diag.arrays import Bools, Ints
+from tcm_diag.data.study import Study
+from tcm_diag.messages import Message
+from tcm_diag.models.base import EachLabel, Predictor, side_by_side
+from tcm_diag.models.catalogue import learner
+from tcm_diag.models.plain_logistic import fit_plain_logistic
+from tcm_diag.models.screened import Screened, fit_on_items
+from tcm_diag.models.stepwise import screen_and_search
+from tcm_diag.selection.cox import cox_screen
+from tcm_diag.selection.design import Design, design_notes
+from tcm_diag.settings import CLASSIFIERS, Settings
+
+
+def fit_models(models: Sequence[str], screen: bool, study: Study, settings: Settings) -> dict[str, Predictor]:
+    """Each model, fitted on the patients whose outcome is known. The censored inform the screen only.
+
+    Models other than the four classifiers choose their own items, and are fitted as they always are.
+    """
+    known = study.take(~study.censored)
+    labels = range(len(study.labels)) if set(models) & set(CLASSIFIERS) else range(0)
+    everything: tuple[Ints, list[Message]] = np.arange(len(study.items)), []
+    screens = [_screen(study.with_label(label), settings) if screen else everything for label in labels]
+
+    def fit(model: str) -> Predictor:
+        if model not in CLASSIFIERS:
+            return learner(model)(known, settings)
+        classifier = fit_plain_logistic if model == "logistic" else learner(model)
+        parts = [fit_on_items(classifier, known.with_label(at), settings, *screens[at]) for at in labels]
+        return side_by_side(
+            [replace(parts[at], notes=for_label(study, at, parts[at].notes)) for at in labels]
+        )
+
+    return {model: fit(model) for model in models}
+
+
+def screened_items(classifier: Predictor, items: int) -> Bools:
+    """(labels, items): what the screen let through to one of `fit_models`' classifiers."""
+    parts = cast(tuple[Screened, ...], cast(EachLabel, classifier).parts)
+    return np.array([np.isin(np.arange(items), part.columns) for part in parts])
+
+
+def for_label(study: Study, label: int, notes: Sequence[Message]) -> tuple[Message, ...]:
+    """The notes, naming their label if the study has several."""
+    if len(study.labels) == 1:
+        return tuple(notes)
+    return tuple(Message("For {label}: {note}", label=study.labels[label], note=note) for note in notes)
+
+
+def _screen(study: Study, settings: Settings) -> tuple[Ints, list[Message]]:
+    """The items that `screen` would keep: by Cox models with follow-up, else by stepwise logistic ones."""
+    if study.time is None:
+        return screen_and_search(study, settings).design.used, design_notes(study, Design.of(study), used=())
+    if not study.Y.any():
+        return np.arange(0), []
+    found = cox_screen(study, settings)
+    return found.kept, found.notes

@@ -1,0 +1,164 @@
+"""Classifiers by calibrators, over repeated stratified splits (Fan et al.)."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from tcm_diag.arrays import Bools, Floats
+from tcm_diag.calibration.rpr import check_grid
+from tcm_diag.data.simulate_outcome import simulate_outcome
+from tcm_diag.data.study import Study
+from tcm_diag.messages import InputError, Message
+from tcm_diag.models.calibrated import LEAST_CASES, fit_variants, scarce_labels, with_censoring_as_label
+from tcm_diag.models.catalogue import MODELS
+from tcm_diag.models.classifiers import fit_models, screened_items
+from tcm_diag.parallel import Progress
+from tcm_diag.report.result import Result
+from tcm_diag.selection.univariate import require_items
+from tcm_diag.settings import CALIBRATORS, CLASSIFIERS, Settings, as_list, require_one_of
+from tcm_diag.validation.loop import resample, tally
+from tcm_diag.validation.splits import Split, hold_outs, units
+from tcm_diag.workflows import calibration_text as text
+from tcm_diag.workflows.calibration_tables import HeldOut, RiskTables, selection, summary
+from tcm_diag.workflows.common import Data, make_result, open_study, without_censored
+
+Number = TypeVar("Number", int, float)
+
+_PARTS = 5  # one is held out
+_SIMULATED_HORIZON = 2.0
+
+
+class _Fitted(NamedTuple):
+    risks: Floats  # (labels, models, calibrators, test patients)
+    kept: Bools | None  # (labels, items)
+    notes: list[Message]
+
+
+def calibrate(
+    data: Data = None,
+    *,
+    models: str | Sequence[str] = CLASSIFIERS,
+    calibrators: str | Sequence[str] = CALIBRATORS,
+    repeats: int = 300,
+    no_screen: bool = False,
+    candidates: str | Sequence[str] = (),
+    keep: str | Sequence[str] = (),
+    ties: str = Settings.ties,
+    trees: int = Settings.trees,
+    svm_c: float = Settings.svm_c,
+    svm_gamma: float | None = Settings.svm_gamma,
+    hidden: int = Settings.hidden,
+    weight_decay: float = Settings.weight_decay,
+    degrees: str | int | Sequence[int] = Settings.degrees,
+    l1_bounds: str | float | Sequence[float] = Settings.l1_bounds,
+    seed: int = Settings.seed,
+    jobs: int | None = None,
+    progress: Progress | None = None,
+    **reading: Any,
+) -> Result:
+    """Test each model under each calibrator on `repeats` stratified 80/20 splits.
+
+    Give `outcome`, with `time` and `horizon` if there is follow-up, or `labels` to treat each syndrome.
+    """
+    names, curves = _chosen("model", models, MODELS), _chosen("calibrator", calibrators, CALIBRATORS)
+    given: dict[str, Any] = {
+        "candidates": tuple(as_list(candidates)),
+        "keep": tuple(as_list(keep)),
+        "ties": ties,
+        "trees": trees,
+        "svm_c": svm_c,
+        "svm_gamma": svm_gamma,
+        "hidden": hidden,
+        "weight_decay": weight_decay,
+        "degrees": _numbers("--degrees", degrees, int),
+        "l1_bounds": _numbers("--l1-bounds", l1_bounds, float),
+        "seed": seed,
+    }
+    settings = Settings(**given)
+    check_grid(settings.degrees, settings.l1_bounds)
+    is_default_cohort = data is None and "labels" not in reading
+    if is_default_cohort:
+        reading = {"horizon": _SIMULATED_HORIZON} | reading
+    study = _without_scarce_labels(open_study(data, reading, simulate_outcome if is_default_cohort else None))
+    require_items(study, settings)
+    screens = not no_screen and bool(set(names) & set(CLASSIFIERS))
+
+    splits = _splits(study, repeats, seed)
+    fits = resample(partial(_one_split, names, curves, screens, settings), study, splits, jobs, progress)
+    known = ~study.censored
+    held_out = [
+        HeldOut(split.test[known[split.test]], fit.risks[..., known[split.test]])
+        for split, fit in zip(splits, fits, strict=True)
+    ]
+    risks = RiskTables(study, names, curves, held_out)
+    figures = risks.figures(seed, jobs)
+    tables = {"summary": summary(figures)}
+    if screens:
+        tables["selection"] = selection(study, np.array([fit.kept for fit in fits]))
+    tables |= {"splits": figures} | risks.pooled()
+
+    notes = [*text.notes(study, figures, reading), *tally([fit.notes for fit in fits])]
+    methods = text.methods(study, names, curves, repeats, screens, settings)
+    arguments = {"models": names, "calibrators": curves, "repeats": repeats, "no_screen": no_screen}
+    arguments |= {name: list(value) if isinstance(value, tuple) else value for name, value in given.items()}
+    findings = text.findings(tables["summary"], repeats)
+    return make_result(
+        "calibrate", without_censored(study), arguments | reading, tables, findings, methods, notes
+    )
+
+
+def _splits(study: Study, repeats: int, seed: int) -> list[Split]:
+    if (groups := int(units(study).max()) + 1) < _PARTS:
+        raise InputError(
+            "An 80/20 split needs at least {least} groups, and there are {groups}. Leave out --group.",
+            least=_PARTS,
+            groups=groups,
+        )
+    return hold_outs(with_censoring_as_label(study), repeats, seed, _PARTS)
+
+
+def _one_split(
+    models: list[str], calibrators: list[str], screens: bool, settings: Settings, train: Study, test: Floats
+) -> _Fitted:
+    variants = fit_variants(partial(fit_models, models, screens), calibrators, train, settings)
+    risks, notes, kept = [], [], None
+    for name, by_calibrator in variants.items():
+        model = by_calibrator[calibrators[0]].model
+        scores = model.predict(test)
+        risks.append([variant.risks(scores) for variant in by_calibrator.values()])
+        notes += [note for variant in by_calibrator.values() for note in variant.notes]
+        if screens and name in CLASSIFIERS:
+            kept = screened_items(model, len(train.items))
+    return _Fitted(np.moveaxis(np.array(risks), -1, 0), kept, notes)
+
+
+def _without_scarce_labels(study: Study) -> Study:
+    if not (scarce := scarce_labels(study)):
+        return study
+    enough = [place for place, label in enumerate(study.labels) if label not in scarce]
+    note = Message(
+        "Not calibrated, having fewer than {least} cases or non-cases: {labels}.",
+        least=LEAST_CASES,
+        labels=scarce,
+    )
+    labels = tuple(study.labels[place] for place in enough)
+    return replace(study, Y=study.Y[:, enough], labels=labels, notes=(*study.notes, note))
+
+
+def _chosen(kind: str, value: str | Sequence[str], choices: tuple[str, ...]) -> list[str]:
+    names = as_list(value)
+    for name in names or [""]:
+        require_one_of(kind, name, choices)
+    return names
+
+
+def _numbers(option: str, value: object, kind: Callable[[str], Number]) -> tuple[Number, ...]:
+    try:
+        return tuple(map(kind, as_list(value)))
+    except ValueError:
+        raise InputError(
+            "{option} takes numbers such as 4,8, not '{value}'.", option=option, value=value
+        ) from None

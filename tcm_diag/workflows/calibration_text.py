@@ -1,0 +1,145 @@
+"""What `calibrate` says: its findings, methods and notes."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from tcm_diag.data.study import Study
+from tcm_diag.messages import Message
+from tcm_diag.settings import CLASSIFIERS, Settings
+from tcm_diag.workflows.calibration_tables import FIGURES, REJECTION_LEVEL
+from tcm_diag.workflows.cox_screen import describe_cox_screen, describe_invited
+from tcm_diag.workflows.syndromes import describe_models
+
+
+def findings(summary: pd.DataFrame, repeats: int) -> list[Message]:
+    """With several labels, figures are means over them."""
+    means = summary.groupby(["model", "calibrator"], sort=False)[["auc", "brier", "ece", "ece_floor"]].mean()
+    model, calibrator = means["brier"].idxmin()
+    best, labels = means.loc[model, calibrator], summary["label"].nunique()
+    sentences = [
+        Message(
+            "Over {repeats} splits the lowest median Brier score was {brier:.3f}, by {model} with calibrator "
+            "{calibrator} (AUC {auc:.3f}); the best of several rows is slightly optimistic.",
+            repeats=repeats,
+            model=model,
+            calibrator=calibrator,
+            brier=best["brier"],
+            auc=best["auc"],
+        ),
+        Message(
+            "Its ECE was {ece:.3f}; perfect probabilities would show about {floor:.3f} on so few test "
+            "patients.",
+            ece=best["ece"],
+            floor=best["ece_floor"],
+        ),
+    ]
+    rejected = summary[summary["hl_p"] < REJECTION_LEVEL]
+    rows = list(dict.fromkeys(rejected["model"] + " + " + rejected["calibrator"]))
+    if labels > 1:
+        sentences.append(
+            Message(
+                "These are means over {labels} syndromes; {count} of the {total} rows are poorly calibrated "
+                "(a median Hosmer-Lemeshow p below 0.05).",
+                labels=labels,
+                count=len(rejected),
+                total=len(summary),
+            )
+        )
+    elif rows:
+        sentences.append(
+            Message("Poorly calibrated (a median Hosmer-Lemeshow p below 0.05): {rows}.", rows=rows)
+        )
+    return sentences
+
+
+def methods(
+    study: Study, models: list[str], calibrators: list[str], repeats: int, screens: bool, settings: Settings
+) -> list[Message]:
+    sentences = [
+        Message(
+            "Patients were split {repeats} times, with stratification, into 80% for training and 20% for "
+            "testing; imputation, screening, fitting and calibration used training patients only.",
+            repeats=repeats,
+        )
+    ]
+    if study.groups is not None:
+        sentences.append(Message("Rows of one patient or group were kept in one fold."))
+    if study.time is not None:
+        sentences.append(
+            Message(
+                "The outcome was the event by time {horizon:g}; patients censored earlier were left out of "
+                "the classifiers but not of the Cox models.",
+                horizon=study.horizon,
+            )
+        )
+    if screens and study.time is not None:
+        sentences += describe_cox_screen(study, settings)
+    elif screens:
+        stepwise = Message(
+            "Items were chosen by a univariate screen and forward stepwise logistic regression."
+        )
+        sentences += [stepwise, *describe_invited(settings)]
+    described = _steps(settings)
+    sentences += [described[model] for model in models if model in CLASSIFIERS]
+    sentences += describe_models([model for model in models if model not in CLASSIFIERS], settings)
+    if curves := [described[calibrator] for calibrator in calibrators if calibrator != "none"]:
+        sentences.append(
+            Message(
+                "Calibrators were fitted to the training part's 5-fold out-of-fold scores: {curves}.",
+                curves=curves,
+            )
+        )
+    sentences.append(
+        Message(
+            "Figures are medians and quartiles over the splits. ECE, MCE and the Hosmer-Lemeshow test used "
+            "10 bins of equal size that never divide ties, and the test has a degree of freedom for each "
+            "bin."
+        )
+    )
+    return sentences
+
+
+def notes(study: Study, figures: pd.DataFrame, reading: dict[str, Any]) -> list[Message]:
+    found = []
+    if reading.get("time") and study.time is None:
+        found.append(Message("Without --horizon the follow-up time is not used. Add it for the Cox screen."))
+    if lacking := [name for name in FIGURES if np.isnan(figures[name]).any()]:
+        found.append(
+            Message(
+                "In {count} of {total} splits some row has no {figures}, because its risks were all equal "
+                "or its test patients too few. Medians are over the other splits.",
+                count=figures["repeat"][figures[FIGURES].isna().any(axis=1)].nunique(),
+                total=figures["repeat"].nunique(),
+                figures=lacking,
+            )
+        )
+    return found
+
+
+def _steps(settings: Settings) -> dict[str, Message]:
+    return {
+        "logistic": Message("The logistic model had no penalty."),
+        "forest": Message("The random forest (Breiman 2001) had {trees} trees.", trees=settings.trees),
+        "svm": Message(
+            "The SVM had a radial kernel on standardised items, with C = {c:g} and gamma = {gamma}; its "
+            "uncalibrated score is the sigmoid of its margin, which is not a probability.",
+            c=settings.svm_c,
+            gamma=settings.svm_gamma or Message("1 / the number of columns"),
+        ),
+        "mlp": Message(
+            "The feed-forward network had one hidden layer of {hidden} logistic units on standardised items, "
+            "with weight decay {decay:g}.",
+            hidden=settings.hidden,
+            decay=settings.weight_decay,
+        ),
+        "platt": Message("Platt scaling (Platt 1999) of the log-odds or of a forest's vote share"),
+        "isotonic": Message("isotonic regression as a step function"),
+        "rpr": Message(
+            "shape-restricted polynomial regression (RPR; Wang, Li and Dang 2019) with its degree "
+            "({degrees}) and bound ({bounds}) chosen by 3-fold Brier score",
+            degrees=settings.degrees,
+            bounds=[f"{bound:g}" for bound in settings.l1_bounds],
+        ),
+    }

@@ -1,0 +1,149 @@
+"""`screen` with a follow-up time: Cox tables and a check of proportional hazards."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.special import chdtrc
+
+from tcm_diag.data.study import Study
+from tcm_diag.messages import InputError, Message
+from tcm_diag.metrics.roc import Z_95
+from tcm_diag.report.result import Result
+from tcm_diag.selection.cox import STAY_LEVEL, CoxFit, CoxScreen, RatioTest, cox_screen
+from tcm_diag.selection.hazards import proportional_hazards
+from tcm_diag.selection.univariate import SCREEN_LEVEL, require_items
+from tcm_diag.settings import Settings
+from tcm_diag.workflows.baseline import baseline_table
+from tcm_diag.workflows.common import make_result
+
+_UNTESTED = RatioTest(np.nan, 0)
+_EVENTS_A_TERM = 10
+
+
+def cox_result(study: Study, settings: Settings, arguments: dict[str, Any]) -> Result:
+    """The study has one outcome and its follow-up, and keeps its censored patients."""
+    require_items(study, settings)
+    if not study.Y.any():
+        raise InputError("A Cox model needs events, and there are none. Give a later --horizon.")
+    complete = study.imputed()
+    found = cox_screen(complete, settings)
+    hazards = _hazards(complete, found)
+    tables = {
+        "univariate": _univariate(complete, found),
+        "model": _model(complete, found),
+        "unadjusted": _terms(complete, found, list(found.alone.values())),
+        "hazards": hazards,
+        "baseline": baseline_table(study.take(~study.censored), settings.seed),
+    }
+    methods = [
+        *describe_cox_screen(study, settings),
+        Message(
+            "Proportional hazards were checked by score tests on Kaplan-Meier time (Grambsch and Therneau "
+            "1994)."
+        ),
+    ]
+    notes = list(found.notes)
+    if study.groups is not None and len(np.unique(study.groups)) < len(study):
+        notes.append(
+            Message("These tests take rows as independent, so rows of one group make p values too small.")
+        )
+    return make_result("screen", study, arguments, tables, _findings(study, found, hazards), methods, notes)
+
+
+def describe_cox_screen(study: Study, settings: Settings) -> list[Message]:
+    sentences = [
+        Message(
+            "Items were screened by Cox regression with follow-up cut at {horizon:g} and {ties} ties: those "
+            "with a likelihood-ratio p below {enter:g} alone entered one multivariable model, and those "
+            "with p below {stay:g} there were kept.",
+            horizon=study.horizon,
+            ties=settings.ties.title(),
+            enter=SCREEN_LEVEL,
+            stay=STAY_LEVEL,
+        )
+    ]
+    return sentences + describe_invited(settings)
+
+
+def describe_invited(settings: Settings) -> list[Message]:
+    sentences = []
+    if settings.candidates:
+        sentences.append(
+            Message("These items skipped the univariate step: {items}.", items=settings.candidates)
+        )
+    if settings.keep:
+        sentences.append(Message("These items were kept whatever their p: {items}.", items=settings.keep))
+    return sentences
+
+
+def _univariate(study: Study, found: CoxScreen) -> pd.DataFrame:
+    rows = []
+    for place, item in enumerate(study.items):
+        test = found.univariate.get(place, _UNTESTED)
+        name = "likelihood-ratio" if test.df else "none"
+        rows.append((item.name, name, test.statistic, test.p, test.df or np.nan, place in found.entered))
+    return pd.DataFrame(rows, columns=["item", "test", "statistic", "p", "df", "passed"])
+
+
+def _model(study: Study, found: CoxScreen) -> pd.DataFrame:
+    """Every item that entered. `p` is the term's Wald test; the likelihood ratio `item_p` decides."""
+    owners = found.data.design.items[found.model.columns]
+    item_p = np.array([found.removal.get(item, _UNTESTED).p for item in owners.tolist()])
+    return _terms(study, found, [found.model]).assign(item_p=item_p, kept=np.isin(owners, found.kept))
+
+
+def _terms(study: Study, found: CoxScreen, fits: list[CoxFit]) -> pd.DataFrame:
+    design = found.data.design.take(np.array([column for fit in fits for column in fit.columns], int))
+    coef, se = np.hstack([np.empty((2, 0)), *(np.array(found.data.estimates(fit)) for fit in fits)])
+    table = pd.DataFrame(design.terms(study), columns=["item", "level", "reference"])
+    with np.errstate(over="ignore"):
+        ratio, low, high = np.exp([coef, coef - Z_95 * se, coef + Z_95 * se])
+    figures = {
+        "coef": coef,
+        "se": se,
+        "ratio": ratio,
+        "low": low,
+        "high": high,
+        "p": chdtrc(1, (coef / se) ** 2),
+    }
+    return table.assign(**figures)[["item", "level", *figures, "reference"]]
+
+
+def _hazards(study: Study, found: CoxScreen) -> pd.DataFrame:
+    """The row of the whole model has no item."""
+    tests = proportional_hazards(found.data, found.model) if found.removal else {}
+    rows = [
+        (None if item is None else study.items[item].name, test.statistic, test.df, test.p, item is None)
+        for item, test in tests.items()
+    ]
+    return pd.DataFrame(rows, columns=["item", "statistic", "df", "p", "overall"])
+
+
+def _findings(study: Study, found: CoxScreen, hazards: pd.DataFrame) -> list[Message]:
+    events, terms = int(study.Y.sum()), len(found.model.columns)
+    if not terms:
+        return [Message("With {events} events, no item passed the univariate Cox screen.", events=events)]
+    kept = [study.items[item].name for item in found.kept]
+    findings = [
+        Message("The multivariable Cox model kept {items}.", items=kept)
+        if kept
+        else Message("The multivariable Cox model kept no item."),
+        Message(
+            "It has {events} events for {terms} terms ({each:.1f} each; {wanted} or more is usual). Its "
+            "ratios and p values are optimistic, because the same patients chose the items.",
+            events=events,
+            terms=terms,
+            each=events / terms,
+            wanted=_EVENTS_A_TERM,
+        ),
+    ]
+    if drifting := hazards["item"][hazards["p"] < 0.05].dropna().tolist():
+        findings.append(
+            Message(
+                "Hazards may not be proportional for {items} (p < 0.05): read their ratios as averages over "
+                "time.",
+                items=drifting,
+            )
+        )
+    return findings
