@@ -43,9 +43,11 @@ def firth(columns: Floats, targets: Floats, weights: Floats) -> tuple[Floats, Fl
     non-events. Leverages depend on the estimate, so the two are found in turn.
     """
     size, n_rows = columns.shape
-    coefficients, no_ridge, logits = np.zeros(size), np.zeros(size), np.zeros(n_rows)
+    coefficients: Floats = np.zeros(size)
+    logits: Floats = np.zeros(n_rows)
+    information: Floats = np.zeros((size, size))
     padded_targets, padded_weights = np.empty(n_rows), np.empty(n_rows)
-    information, change = np.zeros((size, size)), np.inf
+    no_ridge, change = np.zeros(size), np.inf
     for _ in range(_MOST_ROUNDS):
         variances = residuals_and_variances(logits, targets, weights)[1]
         information = weighted_gram(columns, variances)

@@ -55,7 +55,8 @@ def newton(
     coefficients, logits = start.copy(), combine(columns, start)
     if _confidently_wrong(logits, targets):  # the likelihood has no curvature there to steer by
         coefficients, logits = np.zeros(size), np.zeros(len(targets))
-    gradient, information, promised = np.zeros(size), np.zeros((size, size)), math.inf
+    information: Floats = np.zeros((size, size))
+    gradient, promised = np.zeros(size), math.inf
     for _ in range(_MOST_STEPS):
         residuals, variances = residuals_and_variances(logits, targets, weights)
         information = weighted_gram(columns, variances)

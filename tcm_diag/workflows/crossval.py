@@ -1,0 +1,208 @@
+"""`crossval`: how a model of one outcome does on patients that it has not seen (Liang et al.)."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from tcm_diag.data.study import Study
+from tcm_diag.messages import Message
+from tcm_diag.models.base import Learner, Predictor
+from tcm_diag.models.catalogue import learner
+from tcm_diag.models.outcome import outcome_learner
+from tcm_diag.models.screened import fit_on_items
+from tcm_diag.models.stepwise import as_predictor
+from tcm_diag.parallel import Progress
+from tcm_diag.report.result import Result
+from tcm_diag.selection.stepwise import stepwise
+from tcm_diag.selection.univariate import screen_items
+from tcm_diag.settings import FOLDS, PROTOCOLS, Settings, as_list, require_count, require_one_of
+from tcm_diag.validation.loop import tally
+from tcm_diag.workflows.common import Data, make_result, without_censored
+from tcm_diag.workflows.crossval_tables import METRICS, crossval_tables
+from tcm_diag.workflows.one_outcome import open_outcome, require_both_outcomes, selection_methods
+from tcm_diag.workflows.schemes import BOOTSTRAP, HOLDOUT, LOO, Run, make_scheme, run_schemes, scheme_names
+
+_NOTES_OF_A_KIND = 3
+
+
+def crossval(
+    data: Data = None,
+    *,
+    model: str = "stepwise",
+    folds: int | str | Sequence[int | str] = FOLDS,
+    repeats: int = 10,
+    bootstraps: int = 200,
+    protocol: str = "nested",
+    candidates: str | Sequence[str] | None = None,
+    keep: str | Sequence[str] | None = None,
+    method: str = Settings.method,
+    k: int = Settings.k,
+    neighbors: int = Settings.neighbors,
+    trees: int = Settings.trees,
+    seed: int = Settings.seed,
+    jobs: int | None = None,
+    progress: Progress | None = None,
+    **reading: Any,
+) -> Result:
+    """Validate a model of an `outcome`, with the screen, the fit and the cut-off redone in every fold.
+
+    `folds` lists numbers of folds, `loo`, `holdout` and `bootstrap`. Folds and hold-outs are drawn with
+    `repeats` seeds. `protocol="paper"` adds the optimistic figures of choosing items on everyone and
+    cut-offs on the test patients. `reading` holds the options of `read_study`.
+    The tables are `summary`, `folds`, `spread`, `pooled`, `optimism`, `selection`, `roc` and `out_of_fold`.
+    """
+    require_one_of("protocol", protocol, PROTOCOLS)
+    require_count("repeats", repeats)
+    require_count("bootstraps", bootstraps)
+    names, learners = scheme_names(folds), {"nested": outcome_learner(model)}
+    tuning: dict[str, Any] = {"method": method, "k": k, "neighbors": neighbors, "trees": trees}
+    listed: dict[str, Any] = {"candidates": tuple(as_list(candidates)), "keep": tuple(as_list(keep))}
+    settings = Settings(seed=seed, jobs=jobs, **tuning, **listed)
+    study = without_censored(open_outcome(data, reading, settings))
+    require_both_outcomes(study)
+
+    schemes = [make_scheme(name, study, seed, repeats, bootstraps) for name in names]
+    if protocol == "paper":
+        learners["paper"] = _with_items_from_everyone(model, study.imputed(), settings)
+    runs = run_schemes(study, schemes, learners, settings, progress)
+    tables = crossval_tables(study, runs)
+
+    arguments = {**reading, "model": model, "folds": names, "repeats": repeats, "protocol": protocol}
+    arguments |= {name: list(items) for name, items in listed.items()} | {"seed": seed}
+    arguments |= {name: value for name, value in tuning.items() if value != getattr(Settings, name)}
+    arguments |= {"bootstraps": bootstraps} if BOOTSTRAP in names else {}
+    findings, methods = _findings(tables, names), _methods(arguments, settings)
+    return make_result("crossval", study, arguments, tables, findings, methods, _notes(runs, tables))
+
+
+def _with_items_from_everyone(model: str, study: Study, settings: Settings) -> Learner:
+    """The paper's order of steps: items are chosen once, and only the rest is refitted in each fold."""
+    if model == "stepwise":
+        return partial(fit_on_items, _fit_every_item, columns=learner(model)(study, settings).used)
+    return partial(fit_on_items, learner(model), columns=screen_items(study, settings))
+
+
+def _fit_every_item(study: Study, settings: Settings) -> Predictor:
+    items = np.arange(len(study.items))
+    return as_predictor(stepwise(study, items, np.ones(len(items), bool)), study)
+
+
+def _findings(tables: dict[str, pd.DataFrame], names: list[str]) -> list[Message]:
+    # The usual ten folds lead if they ran, and leave-one-out only if nothing else did.
+    leading = min(names, key=lambda name: (name != str(FOLDS), not name.isdecimal(), name == LOO))
+    rows = tables["summary"].query("folds == @leading").set_index("protocol")
+    nested = rows.loc["nested"]
+    findings = [
+        Message(
+            "By {scheme}, the AUC is {auc:.3f}; at cut-offs chosen on the training patients, sensitivity is "
+            "{sensitivity:.3f}, specificity {specificity:.3f} and accuracy {accuracy:.3f}.",
+            scheme=_scheme_title(leading),
+            **nested[METRICS],
+        )
+    ]
+    if "paper" in rows.index:
+        findings.append(
+            Message(
+                "The paper's order of steps is optimistic: it gives an AUC of {auc:.3f} and a Youden's J of "
+                "{youden:.3f}, against {nested_auc:.3f} and {nested_youden:.3f} when nested.",
+                **rows.loc["paper", ["auc", "youden"]],
+                **nested[["auc", "youden"]].add_prefix("nested_"),
+            )
+        )
+    steady = tables["selection"].query("folds == @leading and protocol == 'nested' and share >= 0.9")
+    if 0 < len(steady) <= 15:
+        findings.append(Message("At least 90% of the fits use {items}.", items=steady["item"].tolist()))
+    return findings
+
+
+def _scheme_title(name: str) -> Message:
+    if name.isdecimal():
+        return Message("{folds}-fold cross-validation", folds=name)
+    return {
+        LOO: Message("leave-one-out cross-validation"),
+        HOLDOUT: Message("80/20 hold-out validation"),
+        BOOTSTRAP: Message("bootstrap correction for optimism"),
+    }[name]
+
+
+def _methods(arguments: dict[str, Any], settings: Settings) -> list[Message]:
+    model, names = arguments["model"], arguments["folds"]
+    methods = [] if model == "prevalence" else selection_methods(settings, stepwise=model == "stepwise")
+    methods.append(
+        Message(
+            "The {model} model was assessed by {schemes}. Imputation, the choice of items, the fit and the "
+            "cut-off that maximises Youden's J were all redone on each training part.",
+            model=model,
+            schemes=[_scheme_title(name) for name in names],
+        )
+    )
+    if set(names) - {LOO, BOOTSTRAP}:
+        methods.append(
+            Message(
+                "Stratified splits were drawn with {repeats} seeds, and figures are means over folds with "
+                "the standard error over seeds.",
+                repeats=arguments["repeats"],
+            )
+        )
+    if set(names) - {BOOTSTRAP}:
+        methods.append(Message("Pooled AUCs have 95% intervals by the method of DeLong et al. (1988)."))
+    if BOOTSTRAP in names:
+        methods.append(
+            Message(
+                "Optimism was estimated from {count} bootstrap resamples (Harrell et al. 1996).",
+                count=arguments["bootstraps"],
+            )
+        )
+    if arguments["protocol"] == "paper":
+        methods.append(
+            Message(
+                "For comparison only, the paper's protocol chose items on all patients and, except in the "
+                "bootstrap, cut-offs on the test patients."
+            )
+        )
+    return methods
+
+
+def _notes(runs: list[Run], tables: dict[str, pd.DataFrame]) -> list[Message]:
+    names, notes = {run.folds for run in runs}, []
+    if LOO in names:
+        notes.append(
+            Message(
+                "Leave-one-out has pooled figures only, and a pooled AUC is biased low: it is 0 for a model "
+                "with no items. Report the mean over folds."
+            )
+        )
+    if BOOTSTRAP in names:
+        notes.append(
+            Message(
+                "The bootstrap removes only part of the optimism of a flexible model, or of a choice among "
+                "many items. Where it is above cross-validation, trust cross-validation."
+            )
+        )
+    if undefined := int(tables["folds"]["auc"].isna().sum()):
+        notes.append(
+            Message(
+                "Test folds with one outcome only: {count}. The figures that they cannot give are missing, "
+                "and the means leave them out.",
+                count=undefined,
+            )
+        )
+    counted = tally([fit.notes for run in runs if run.protocol == "nested" for fit in run.tested])
+    return notes + _commonest_of_each_kind(counted)
+
+
+def _commonest_of_each_kind(counted: list[Message]) -> list[Message]:
+    """Rare items are separated or constant in countless combinations, which would bury the result."""
+    seen, kept = Counter[str](), []
+    for note in counted:
+        kind = note.values["note"].template
+        seen[kind] += 1
+        if seen[kind] <= _NOTES_OF_A_KIND:
+            kept.append(note)
+    if rest := len(counted) - len(kept):
+        kept.append(Message("Rarer notes of these kinds that are not shown: {count}.", count=rest))
+    return kept

@@ -1,0 +1,68 @@
+"""What `screen` and `crossval` share: opening a study of one outcome, and describing the screen."""
+
+from typing import Any
+
+from tcm_diag.data.simulate_outcome import simulate_outcome
+from tcm_diag.data.study import Study
+from tcm_diag.messages import InputError, Message
+from tcm_diag.selection.stepwise import ENTRY_LEVEL, REMOVAL_LEVEL
+from tcm_diag.selection.univariate import SCREEN_LEVEL, require_items
+from tcm_diag.settings import Settings
+from tcm_diag.workflows.common import Data, open_study
+
+
+def open_outcome(data: Data, reading: dict[str, Any], settings: Settings) -> Study:
+    """The study, if it has one outcome with both of its values and the items that the settings name."""
+    study = open_study(data, reading, simulate_outcome)
+    if len(study.labels) != 1:
+        raise InputError(
+            "This analysis takes one outcome, and the data has {count}: {labels}. Name one with --outcome.",
+            count=len(study.labels),
+            labels=study.labels,
+        )
+    require_both_outcomes(study)
+    require_items(study, settings)
+    return study
+
+
+def require_both_outcomes(study: Study) -> None:
+    if study.Y.all() or not study.Y.any():
+        raise InputError(
+            "{events} of the {patients} patients have {outcome}, so there is nothing to tell apart. "
+            "Check --outcome, --positive and --horizon.",
+            events=int(study.Y.sum()),
+            patients=len(study),
+            outcome=study.labels[0],
+        )
+
+
+def rarer_count(study: Study) -> int:
+    """The patients with the rarer of the two outcomes, who limit what can be learned."""
+    return int(min(study.Y.sum(), (~study.Y).sum()))
+
+
+def selection_methods(settings: Settings, stepwise: bool) -> list[Message]:
+    """The sentences of a methods paragraph on how items were chosen."""
+    methods = [
+        Message(
+            "Items were screened one at a time at p < {level:.2f}, by Pearson's chi-square test, by Fisher's "
+            "exact test where an expected count was below 1, and by a logistic likelihood-ratio test for "
+            "numeric items.",
+            level=SCREEN_LEVEL,
+        )
+    ]
+    if settings.candidates:
+        methods.append(Message("Known risk factors skipped this screen: {items}.", items=settings.candidates))
+    if stepwise:
+        methods.append(
+            Message(
+                "A logistic model was then built by forward stepwise selection on likelihood-ratio tests "
+                "(entry at p < {entry:.2f}, removal at p > {removal:.2f}), with each categorical item as "
+                "dummies against its first level.",
+                entry=ENTRY_LEVEL,
+                removal=REMOVAL_LEVEL,
+            )
+        )
+    if settings.keep:
+        methods.append(Message("These items were kept whatever their tests: {items}.", items=settings.keep))
+    return methods

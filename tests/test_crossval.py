@@ -1,0 +1,148 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+from sklearn.metrics import recall_score, roc_auc_score
+
+from tcm_diag import InputError, StepwiseLogistic, Study, crossval, read_study
+from tcm_diag.data.simulate_outcome import simulate_outcome
+from tcm_diag.metrics.roc import youden_cutoff
+from tcm_diag.models.base import out_of_fold_scores
+from tcm_diag.models.outcome import fit_outcome, outcome_learner
+from tcm_diag.settings import Settings
+from tcm_diag.validation.splits import bootstraps
+
+ITEMS = ["age", "albumin", "ldh_raised", "diabetes", "hypertension"]
+
+
+def cohort(patients=200):
+    return simulate_outcome(patients)[[*ITEMS, "outcome"]]
+
+
+def noise(seed, patients=200, items=40):
+    random = np.random.default_rng(seed)
+    return Study.from_arrays(random.integers(2, size=(patients, items)), random.random(patients) < 0.4)
+
+
+@pytest.mark.parametrize(("folds", "items"), [(4, ITEMS), ("holdout", ITEMS), ("loo", ITEMS[2:])])
+def test_each_fold_equals_a_model_fitted_without_it(folds, items):
+    study = read_study(cohort(120), items=items)
+    X, y = pd.DataFrame(study.X, study.rows), pd.Series(study.Y[:, 0], study.rows)
+    for _, fold in crossval(study, folds=folds, repeats=1, jobs=1).out_of_fold.groupby("fold"):
+        model = StepwiseLogistic().fit(X.drop(fold.row), y.drop(fold.row))
+        expected = model.predict_proba(X.loc[fold.row])[:, 1]
+        np.testing.assert_allclose(fold.probability, expected)
+        assert fold.diagnosed.tolist() == (expected >= model.cutoff_).tolist()
+        assert fold.truth.tolist() == y[fold.row].tolist()
+
+
+def test_the_tables_follow_from_the_predictions():
+    result = crossval(cohort(), folds=5, repeats=3, jobs=1)
+    parts = result.out_of_fold.groupby(["repeat", "fold"])
+    areas = np.reshape([roc_auc_score(part.truth, part.probability) for _, part in parts], (3, 5))
+    np.testing.assert_allclose(result.folds.auc, areas.ravel())
+    np.testing.assert_allclose(
+        result.folds.sensitivity, [recall_score(p.truth, p.diagnosed) for _, p in parts]
+    )
+    summary, spread = result.summary.iloc[0], result.spread.set_index("metric").loc["auc"]
+    assert [summary.auc, summary.auc_se] == pytest.approx([areas.mean(), stats.sem(areas.mean(axis=1))])
+    interval = np.mean(stats.t.interval(0.95, 4, areas.mean(axis=1), stats.sem(areas, axis=1)), axis=1)
+    assert spread[["low", "high", "range", "iqr"]].tolist() == pytest.approx(
+        [*interval, np.ptp(areas, axis=1).mean(), stats.iqr(areas, axis=1).mean()]
+    )
+    first, curve = result.out_of_fold.query("repeat == 0"), result.roc.query("fold == 'pooled'")
+    assert result.pooled.auc[0] == pytest.approx(roc_auc_score(first.truth, first.probability))
+    assert result.pooled.auc[0] == pytest.approx(np.trapezoid(curve.tpr, curve.fpr))
+
+
+def test_the_bootstrap_subtracts_the_mean_optimism():
+    study = read_study(cohort()).in_canonical_order()
+    X, y = study.X, study.Y[:, 0]
+
+    def area(train, test):
+        return roc_auc_score(y[test], StepwiseLogistic().fit(X[train], y[train]).predict_proba(X[test])[:, 1])
+
+    optimism = np.mean([area(s.train, s.train) - area(s.train, s.test) for s in bootstraps(study, 8, 0)])
+    result = crossval(study, folds="bootstrap", bootstraps=8, jobs=1)
+    assert result.summary.auc[0] == pytest.approx(area(slice(None), slice(None)) - optimism)
+
+
+def test_on_noise_only_the_papers_protocol_finds_something():
+    summaries = pd.concat(
+        crossval(noise(seed), repeats=1, protocol="paper", jobs=1).summary for seed in range(100)
+    )
+    means = summaries.groupby("protocol")[["auc", "youden"]].mean()
+    assert means.loc["nested"].tolist() == pytest.approx([0.5, 0], abs=0.04)
+    assert means.auc["paper"] > 0.57 and means.youden["paper"] > 0.2
+
+
+def test_row_order_and_workers_change_only_the_run_time():
+    frame = cohort().assign(albumin=lambda frame: frame.albumin.mask(frame.index % 9 == 0))
+    options = {"folds": "3,holdout,bootstrap", "repeats": 2, "bootstraps": 5, "protocol": "paper"}
+    first, second = crossval(frame, jobs=1, **options), crossval(frame[::-1], jobs=2, **options)
+    for name in first.tables.keys() - {"out_of_fold"}:
+        tables = (result[name].drop(columns="seconds", errors="ignore") for result in (first, second))
+        pd.testing.assert_frame_equal(*tables, check_exact=True)
+
+
+def test_leave_one_out_is_pooled_and_warns_of_its_bias():
+    result = crossval(cohort(), model="prevalence", folds="5,loo", repeats=1, jobs=1)
+    assert result.summary.auc.tolist() == [0.5, 0]
+    assert set(result.folds.folds) == {"5"}
+    assert any("biased low" in note for note in result.notes)
+
+
+def test_a_group_stays_in_one_fold_and_undefined_figures_are_missing():
+    frame = cohort(60).sort_values("outcome").assign(hospital=np.arange(60) // 10)
+    result = crossval(frame, group="hospital", folds="6,loo", repeats=1, jobs=1)
+    assert result.out_of_fold.groupby(["folds", "fold"]).size().tolist() == [10] * 12
+    assert result.folds.query("events == 0").sensitivity.isna().all()
+    assert any(note.startswith("Test folds with one outcome only") for note in result.notes)
+
+
+def test_patients_censored_before_the_horizon_are_left_out():
+    frame = simulate_outcome()
+    censored = ((frame.years < 2) & (frame.outcome == 0)).sum()
+    result = crossval(frame, horizon=2, folds=3, repeats=1, jobs=1)
+    assert list(result.left_out.values()) == [censored]
+    assert result.folds.events.sum() == ((frame.years <= 2) & (frame.outcome == 1)).sum()
+
+
+def test_another_model_is_screened_and_gets_its_cutoff_from_held_out_scores():
+    study, settings = read_study(cohort()).in_canonical_order(), Settings()
+    predictor, cutoff = fit_outcome("svm", study, settings)
+    assert "hypertension" not in [study.item_names[item] for item in predictor.used]
+    assert cutoff == youden_cutoff(study.Y, out_of_fold_scores(outcome_learner("svm"), study, settings))
+
+
+def test_progress_counts_every_fit_once():
+    calls = []
+    crossval(
+        cohort(), folds="2,3", repeats=2, protocol="paper", jobs=1, progress=lambda *call: calls.append(call)
+    )
+    assert calls == [(done, 20) for done in range(1, 21)]
+
+
+@pytest.mark.parametrize(
+    ("events", "folds", "remedy"),
+    [(4, 5, "Use --folds 4 or fewer"), (1, "loo", "at least 2"), (9, "1", "2 or more"), (9, "ten", "loo")],
+)
+def test_too_few_events_and_bad_folds_get_a_remedy(events, folds, remedy):
+    with pytest.raises(InputError, match=remedy):
+        crossval(cohort(50).assign(outcome=np.arange(50) < events), folds=folds)
+
+
+@pytest.mark.parametrize("model", ["stepwise", "forest", "real"])
+def test_the_command_takes_any_model(cli_json, model):
+    output = cli_json(
+        "crossval", "--model", model, "--folds", "3", "--repeats", 1, "--trees", 30, "--jobs", 1
+    )
+    (row,) = output["tables"]["summary"]
+    assert row["folds"] == "3" and 0.6 < row["auc"] < 0.85 and row["auc_se"] is None
+
+
+def test_tuberculosis_is_flattered_by_the_papers_protocol(public_data):
+    file = public_data / "clinical/tuberculosis.csv"
+    summary = crossval(file, outcome="default", protocol="paper", jobs=1).summary.set_index("protocol")
+    assert 0.72 < summary.auc["nested"] < summary.auc["paper"] < 0.79
+    assert summary.youden["paper"] - summary.youden["nested"] > 0.05
