@@ -184,10 +184,10 @@ def _codings(item: Item) -> Iterator[dict[str, float]]:
     own = dict(zip(map(key, item.levels), item.values, strict=True)) | dict(item.spellings)
     yield own
     words = {word: value for word, value in own.items() if not is_number(word)}
-    anchors = words or own
+    unnamed = {word: value for word, value in own.items() if value not in words.values()}
     alike = []
     for ladder in LADDERS:
-        values = {ladder[word]: value for word, value in anchors.items() if word in ladder}
+        values = {ladder[word]: value for word, value in (unnamed | words).items() if word in ladder}
         if not words and item.values in ((0, 1), (-1, 1)) and ladder in (YES_NO, SIGNS):
             values = dict(enumerate(item.values))
         # Bare numbers are grades only if they start at none: 1 to 4 need not be mild to very severe.

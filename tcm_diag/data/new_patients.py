@@ -78,7 +78,8 @@ def read_patients(
 
     asked = [Answers.of(c := columns[item.name], missing_codes(codes, c, item.missing)) for item in items]
     told = [Answers.of(column, missing_codes(codes, column)) for column in truth.values()]
-    reader = Reader(table, Style.of(asked + told), codes, yes)
+    yes_no = [answers for answers, item in zip(asked, items, strict=True) if item.kind == "binary"]
+    reader = Reader(table, Style.of(yes_no + told), codes, yes)
     readings = [
         replace(reader.stored_item(answers, item), exempt=exempt_rows(item, headers))
         for answers, item in zip(asked, items, strict=True)

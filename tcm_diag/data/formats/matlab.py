@@ -1,6 +1,7 @@
 """MATLAB files with a matrix of answers and a matrix of labels, whole or in a training and a test part."""
 
 import zlib
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -41,8 +42,7 @@ def read(path: Path, encoding: str | None) -> Table:
         check_size(int(sides[:, 1].sum()), int(sides[:, 0].max()), path.name)
     try:
         content = io.loadmat(path, variable_names=answers + labels)
-        parts = [_by_patient(content[x], content[y], path.name) for x, y in zip(answers, labels, strict=True)]
-        X, Y = (np.vstack(matrices) for matrices in zip(*parts, strict=True))
+        X, Y = _by_patient([content[name] for name in answers], [content[name] for name in labels], path.name)
     except InputError:
         raise
     except (*_FAULTS, KeyError) as error:
@@ -63,10 +63,14 @@ def _find(shapes: dict[str, Any], usual: tuple[str, ...]) -> list[str]:
     return []
 
 
-def _by_patient(answers: Any, labels: Any, source: str) -> tuple[Floats, Floats]:
-    """With a row for each patient. The ML-kNN paper's files have a column for each in the labels."""
-    X, Y = (np.asarray(m.toarray() if sparse.issparse(m) else m, float) for m in (answers, labels))
-    for x, y in ((X, Y), (X, Y.T), (X.T, Y.T), (X.T, Y)):
-        if len(x) == len(y):
-            return x, y
+def _by_patient(answers: list[Any], labels: list[Any], source: str) -> tuple[Floats, Floats]:
+    """The parts joined, with a row for each patient. In the ML-kNN paper's labels each has a column."""
+
+    def turns(parts: list[Any]) -> list[list[Floats]]:
+        dense = [np.asarray(part.toarray() if sparse.issparse(part) else part, float) for part in parts]
+        return [dense, [part.T for part in dense]]
+
+    for X, Y in product(turns(answers), turns(labels)):
+        if list(map(len, X)) == list(map(len, Y)):
+            return np.vstack(X), np.vstack(Y)
     raise InputError("The answers and the labels in {file} differ in their number of patients.", file=source)

@@ -11,7 +11,7 @@ import numpy as np
 from tcm_diag.data.formats.text import decode
 from tcm_diag.data.table import Column, Table, check_size, damaged
 from tcm_diag.data.words import key
-from tcm_diag.messages import InputError
+from tcm_diag.messages import InputError, Message
 
 _DATE_TYPE = re.compile(r"""(?im)^(\s*@attribute\s+(?:'[^']*'|"[^"]*"|\S+)\s+)date\b.*""")
 _KEYWORD_TAB = re.compile(r"(?im)^\s*(@\w+)\t")
@@ -22,13 +22,15 @@ def read(path: Path, encoding: str | None) -> Table:
     text = decode(path.read_bytes(), encoding, path.name)
     # liac-arff knows no dates, which are set aside anyway, and no tab after a keyword.
     lines = _KEYWORD_TAB.sub(r"\1 ", _DATE_TYPE.sub(r"\1string", text)).splitlines()
+    unread = iter(lines)
     try:
-        content = arff.load(lines, encode_nominal=True, return_type=arff.DENSE_GEN)
+        content = arff.load(unread, encode_nominal=True, return_type=arff.DENSE_GEN)
         attributes = content["attributes"]
         kind = object if any(type_ == "STRING" for _, type_ in attributes) else float
         cells = np.array([np.array(row, kind) for row in content["data"]]).reshape(-1, len(attributes))
-    except (arff.ArffException, ValueError, IndexError, OverflowError) as error:
-        raise damaged(path.name, error) from None
+    except (arff.ArffException, ValueError, IndexError, OverflowError):
+        line = len(lines) - sum(1 for _ in unread)
+        raise damaged(path.name, Message("line {line} is not valid ARFF", line=line)) from None
     columns = [_column(name, type_, cells[:, place]) for place, (name, type_) in enumerate(attributes)]
     labels = _labels(path, content["relation"], [column.name for column in columns])
     numbers = [number for number, line in enumerate(lines, 1) if line.strip()[:1] not in ("", "%")]
