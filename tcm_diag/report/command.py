@@ -10,11 +10,15 @@ _REPEATED = ("na", "split", "positive")  # given once for each value; other list
 _PLAIN = re.compile(r"[\w.:=,/+-]+")
 
 
+def data_file(run: dict[str, Any]) -> str:
+    """The name of the file that the patients came from, if they came from one."""
+    return "" if run["data"] == "DataFrame" else run["data"]
+
+
 def command_words(run: dict[str, Any]) -> list[str]:
     settings = dict(run["settings"])
-    files = [settings.pop("model_file", None), run["data"], settings.pop("second", None)]
-    if not run["data"] and not run["simulated"]:
-        files[1] = "DATA"  # a DataFrame, which the user must first save
+    data = data_file(run) or (None if run["simulated"] else "DATA")  # a DataFrame must first be saved
+    files = [settings.pop("model_file", None), data, settings.pop("second", None)]
     words = ["tcm-diag", run["command"], *map(str, filter(None, files))]
     for name, value in settings.items():
         flag = f"--{name.replace('_', '-')}"
@@ -27,7 +31,7 @@ def command_words(run: dict[str, Any]) -> list[str]:
 
 def _values(name: str, value: Any) -> list[str]:
     if isinstance(value, dict):
-        return [f"{column}={_joined(part)}" for column, part in value.items()]
+        return [f"{column}={_joined(part)}" if column else _joined(part) for column, part in value.items()]
     if isinstance(value, list | tuple) and (name in _REPEATED or not value):
         return [_joined(part) for part in value]
     return [_joined(value)]

@@ -8,7 +8,7 @@ from typing import Any
 import jinja2
 
 from tcm_diag.messages import Message
-from tcm_diag.report.command import command_line
+from tcm_diag.report.command import command_line, data_file
 from tcm_diag.report.headings import COMMANDS
 from tcm_diag.report.references import cited_in
 from tcm_diag.report.table import Table, tabulate
@@ -81,8 +81,8 @@ def _templates() -> jinja2.Environment:
 def _data(words: Wording) -> list[tuple[Message, object]]:
     run, left_out = words.result.run, words.result.left_out
     facts: list[tuple[Message, object]] = []
-    if run["data"] or run["simulated"]:
-        facts.append((Message("Source"), run["data"] or words.say(Message("Simulated data"))))
+    if data_file(run) or run["simulated"]:
+        facts.append((Message("Source"), data_file(run) or words.say(Message("Simulated data"))))
     if left_out:
         facts.append((Message("Rows read"), run["patients"] + sum(left_out.values())))
     facts += [(Message("Left out: {reason}", reason=reason), count) for reason, count in left_out.items()]

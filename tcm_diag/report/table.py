@@ -7,6 +7,7 @@ import pandas as pd
 
 from tcm_diag.messages import Message
 from tcm_diag.report.wording import Wording
+from tcm_diag.report.wrapping import one_line
 
 UNDEFINED = "–"
 _COUNTS = {"k", "cases", "patients", "df", "no_label", "several_labels"}
@@ -80,7 +81,7 @@ def tabulate(view: View, words: Wording) -> Table:
     group = None if view.group == "protocol" and set(frame["protocol"]) == {"nested"} else view.group
     previous = None
     for record in frame.to_dict("records"):
-        heading = words.cell(group, record[group]) if group else ""
+        heading = one_line(words.cell(group, record[group])) if group else ""
         row = {name: _cell(words, name, record, place < view.keys) for place, name in enumerate(columns)}
         subject = heading, row[columns[0]]
         blank, previous = view.once if subject == previous else (), subject
@@ -98,7 +99,7 @@ def tabulate(view: View, words: Wording) -> Table:
 
 def _heading(view: View, column: str, words: Wording) -> str:
     if column in view.headings:
-        return words.say(view.headings[column])
+        return one_line(words.say(view.headings[column]))
     if f"{column}_low" in view.frame:
         return words.say(Message("{figure} ({spread})", figure=words.heading(column), spread="95% CI"))
     return words.heading(column)
@@ -113,7 +114,7 @@ def _cell(words: Wording, column: str, record: dict[Any, Any], is_key: bool) -> 
     if pd.isna(value):
         return "" if is_key else UNDEFINED
     if isinstance(value, bool | str):
-        return words.cell(column, value)
+        return one_line(words.cell(column, value))
     if spread := beside("sd") or beside("se"):
         return f"{number(column, value)} ± {spread[0]}"
     if ends := beside("q1", "q3") or beside("low", "high"):

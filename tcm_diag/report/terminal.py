@@ -1,7 +1,10 @@
 """A result on the console: tables on standard output, notes on standard error."""
 
 import json
+import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, TextIO
 
 import numpy as np
@@ -36,17 +39,27 @@ def show(result: Result, format: str = "table", lang: str = "en") -> None:
 def _say(text: str, stream: TextIO) -> None:
     """A line, with an escape for any character that the console lacks."""
     encoding = stream.encoding or "utf-8"
-    print(text.encode(encoding, "backslashreplace").decode(encoding), file=stream, flush=True)
+    with _reader_may_leave(stream):
+        print(text.encode(encoding, "backslashreplace").decode(encoding), file=stream)
 
 
 def _send(text: str) -> None:
     """Data goes out as UTF-8 whatever the locale, so that no name is lost."""
-    if hasattr(sys.stdout, "buffer"):
-        sys.stdout.flush()
-        sys.stdout.buffer.write(text.encode("utf-8"))
-    else:
-        sys.stdout.write(text)
-    sys.stdout.flush()
+    with _reader_may_leave(sys.stdout):
+        if hasattr(sys.stdout, "buffer"):
+            sys.stdout.buffer.write(text.encode("utf-8"))
+        else:
+            sys.stdout.write(text)
+
+
+@contextmanager
+def _reader_may_leave(stream: TextIO) -> Iterator[None]:
+    """A pager or `head` that stops reading must not cost the user the report that is still to be saved."""
+    try:
+        yield
+        stream.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def _json(result: Result, notes: list[str], escaped: bool) -> str:

@@ -41,10 +41,10 @@ def _table(table: Table, width: int) -> str:
     for spare in table.optional:
         if _span(_squeezed(natural, table.numeric, width).values()) > width:
             del natural[spare]
-    widths = _squeezed(natural, table.numeric, width)
+    widths = _eased(_squeezed(natural, table.numeric, width), table.headings, width)
     lines = wrap(table.title, width, cell_len)
-    for columns in _blocks(widths, table.keys, width):
-        lines += _block(table, columns, widths, width)
+    for number, columns in enumerate(_blocks(widths, table.keys, width)):
+        lines += [""] * bool(number) + _block(table, columns, widths, width)
     return "\n".join(lines + (wrap(table.note, width, cell_len) if table.note else []))
 
 
@@ -83,25 +83,32 @@ def _squeezed(widths: Widths, numeric: list[bool], width: int) -> Widths:
     return widths
 
 
+def _eased(widths: Widths, headings: list[str], width: int) -> Widths:
+    """With any room that is left given to headings, so that fewer of them wrap."""
+    widths = dict(widths)
+    lacking = {column: cell_len(headings[column]) - widths[column] for column in widths}
+    for column in sorted(lacking, key=lacking.__getitem__):
+        if 0 < lacking[column] <= width - _span(widths.values()):
+            widths[column] += lacking[column]
+    return widths
+
+
 def _blocks(widths: Widths, keys: int, width: int) -> list[list[int]]:
     """The columns in runs that fit, each led by the key columns."""
-    blocks = [list(range(keys))]
-    for column in list(widths)[keys:]:
+    leading, others = list(widths)[:keys], list(widths)[keys:]
+    blocks = [leading.copy()]
+    for column in others:
         if len(blocks[-1]) > keys and _span([widths[part] for part in (*blocks[-1], column)]) > width:
-            blocks.append(list(range(keys)))
+            blocks.append(leading.copy())
         blocks[-1].append(column)
     return blocks
 
 
-def _hanging(cell: str, width: int) -> list[str]:
-    """A cell's lines. Later ones are indented where they fit, so that they are not taken for new rows."""
-    first, *rest = wrap(cell, width, cell_len)
-    return [first, *(" " * min(2, width - cell_len(line)) + line for line in rest)]
-
-
 def _block(table: Table, columns: list[int], widths: Widths, width: int) -> list[str]:
+    indents = ["" if numeric else "  " for numeric in table.numeric]  # or a wrapped line reads as a new row
+
     def lines_of(row: list[str]) -> list[str]:
-        cells = [_hanging(row[column], widths[column]) for column in columns]
+        cells = [wrap(row[column], widths[column], cell_len, indents[column]) for column in columns]
         return [
             (" " * _GAP).join(map(padded, line, columns)).rstrip()
             for line in zip_longest(*cells, fillvalue="")

@@ -1,6 +1,7 @@
 """A result's names, headings and codes as a reader of one language sees them."""
 
 from collections.abc import Iterable
+from copy import copy
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,6 +16,13 @@ SIMULATED = Message("SIMULATED DATA: these are not real patients, and no figure 
 
 _INTERCEPT = "(Intercept)"
 _NAMES = ("label", "other", "item", "column")  # columns that hold the user's headers
+_CODED_FIELDS = {"model": "model", "models": "model", "calibrator": "calibrator"}
+
+
+def _in_words(column: str, value: Any) -> Any:
+    if isinstance(value, list | tuple):
+        return [_in_words(column, part) for part in value]
+    return CODES[column].get(value, value)
 
 
 @dataclass(frozen=True)
@@ -23,6 +31,10 @@ class Wording:
     lang: str
 
     def say(self, text: str) -> str:
+        """A sentence in this language, calling models and calibrators what the tables call them."""
+        if isinstance(text, Message) and (coded := text.values.keys() & _CODED_FIELDS):
+            text = copy(text)
+            text.values |= {name: _in_words(_CODED_FIELDS[name], text.values[name]) for name in coded}
         return str(translate(text, self.lang))
 
     def paragraph(self, sentences: Iterable[str]) -> str:

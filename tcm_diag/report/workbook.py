@@ -9,12 +9,13 @@ from rich.cells import cell_len
 from xlsxwriter import Workbook
 
 from tcm_diag.messages import Message
-from tcm_diag.report.files import SHEET_ROWS, open_workbook, write_cell
+from tcm_diag.report.files import open_workbook, write_cell
 from tcm_diag.report.table import Table
 from tcm_diag.report.wording import SIMULATED, Wording
 
 # Larger tables are for programs, which read the CSV files, and would take seconds to write here.
 _MOST_CELLS = 30_000
+_MOST_ROWS_WITH_IDS = 100_000
 _WIDEST = 45
 _THICK, _THIN = 2, 1
 
@@ -33,7 +34,7 @@ def write_workbook(tables: Sequence[Table], words: Wording, path: Path) -> None:
 
 def _belongs(table: pd.DataFrame) -> bool:
     # Only a workbook can keep Excel from turning an identifier into a number.
-    return table.size <= _MOST_CELLS or ("id" in table and len(table) < SHEET_ROWS)
+    return table.size <= _MOST_CELLS or ("id" in table and len(table) <= _MOST_ROWS_WITH_IDS)
 
 
 def _write_readable(workbook: Workbook, tables: Sequence[Table], remarks: list[str], words: Wording) -> None:

@@ -5,7 +5,15 @@ from collections.abc import Callable
 
 _CHINESE = "\u2e80-\u9fff\uf900-\ufaff"
 _CLOSING = "，。、；：）？！”"  # never at the start of a line
-_PIECE = re.compile(rf"[（“]?(?:[{_CHINESE}]|[^ {_CHINESE}（“{_CLOSING}]+)[{_CLOSING}]* *|.")
+_SHORT_ASIDE = r"[（(][^（()）]{1,6}[)）]"
+_SHORT_NAME = rf"(?<![{_CHINESE}])[{_CHINESE}]{{1,7}}(?![{_CHINESE}])"
+_WORD = rf"[（“]?(?:{_SHORT_NAME}|[{_CHINESE}]|[^ {_CHINESE}（“{_CLOSING}]+)"
+_PIECE = re.compile(rf"(?:{_SHORT_ASIDE}|{_WORD})[{_CLOSING},)]* *|.")
+
+
+def one_line(text: str) -> str:
+    """Without the line breaks and control characters that a spreadsheet's cell may hold."""
+    return text if text.isprintable() else re.sub(r"[\x00-\x1f\x7f-\x9f]+", " ", text)
 
 
 def pieces(text: str) -> list[str]:
@@ -13,7 +21,7 @@ def pieces(text: str) -> list[str]:
     return _PIECE.findall(text)
 
 
-def wrap(text: str, width: float, measure: Callable[[str], float]) -> list[str]:
+def wrap(text: str, width: float, measure: Callable[[str], float], indent: str = "") -> list[str]:
     """Lines no wider than `width`. Nothing is lost: a word that is wider still goes on over lines."""
     if measure(text) <= width:
         return [text]
@@ -21,6 +29,6 @@ def wrap(text: str, width: float, measure: Callable[[str], float]) -> list[str]:
     for piece in pieces(text):
         for part in [piece] if measure(piece.rstrip()) <= width else piece:
             if lines[-1] and measure((lines[-1] + part).rstrip()) > width:
-                lines.append("")
+                lines.append(indent if measure(indent + part.rstrip()) <= width else "")
             lines[-1] += part
     return [line.rstrip() for line in lines]

@@ -26,7 +26,7 @@ from rich.cells import cell_len
 from tcm_diag.messages import Message
 from tcm_diag.report.figures import fonts
 from tcm_diag.report.wording import Wording
-from tcm_diag.report.wrapping import wrap
+from tcm_diag.report.wrapping import one_line, wrap
 
 # Okabe and Ito's colours, which people with any common colour blindness can tell apart.
 BLUE, VERMILION, GREEN, ORANGE, SKY = "#0072B2", "#D55E00", "#009E73", "#E69F00", "#56B4E9"
@@ -110,12 +110,28 @@ def width_of(text: str) -> float:
 
 def fitted(text: str, inches: float) -> str:
     """The text on as many lines as it needs."""
-    return "\n".join(wrap(text, inches, width_of))
+    return "\n".join(wrap(one_line(text), inches, width_of))
 
 
 def height_of(texts: Sequence[str]) -> float:
     """The inches that the tallest of the texts takes."""
     return LINE * max((text.count("\n") + 1 for text in texts if text), default=0)
+
+
+class _RoomyTicks(MaxNLocator):
+    """As many round ticks as an axis of so many inches can label without their touching."""
+
+    def __init__(self, inches: float) -> None:
+        super().__init__(6, steps=[1, 2, 5, 10])
+        self.inches = inches
+
+    def tick_values(self, vmin: float, vmax: float) -> Any:
+        ticks = super().tick_values(vmin, vmax)
+        step = ticks[1] - ticks[0]
+        decimals = max(0, -math.floor(math.log10(step) + 1e-9))
+        needed = 0.07 + max(width_of(f"{end:.{decimals}f}".replace("-", "−")) for end in (vmin, vmax))
+        every = math.ceil(needed / (self.inches * step / (vmax - vmin)))
+        return [tick for tick in ticks if round(tick / step) % every == 0]
 
 
 def panels(
@@ -130,13 +146,18 @@ def panels(
     ylabel: str = "",
     legend: Sequence[tuple[str, dict[str, Any]]] = (),
     width: float = WIDTH,
+    wide_titles: bool = False,
 ) -> tuple[Canvas, list[Axes]]:
-    """A grid with a panel a title, over a legend of (name, line style). Without a height they are square."""
+    """A grid with a panel a title, over a legend of (name, line style). Without a height they are square.
+
+    `wide_titles` are centred over a panel and its left margin together.
+    """
     between = left if between is None else between
     across = (width - 2 * EDGE - left - right - between * (columns - 1)) / columns
     height = across if height is None else height
-    titles = [fitted(title, (across + EDGE) / 1.07) for title in titles]
-    xlabel, ylabel = fitted(xlabel, across + between), fitted(ylabel, height)
+    titles = [fitted(title, (across + (left if wide_titles else EDGE)) / 1.07) for title in titles]
+    placing = {"loc": "center", "x": 0.5 - left / across / 2} if wide_titles else {}
+    xlabel, ylabel = fitted(xlabel, across + 2 * min(between, EDGE + right)), fitted(ylabel, height)
     above, below = height_of(titles) * 1.1 + 0.1, 0.28 + height_of([xlabel])
     key_columns, key_height = _legend_shape([name for name, _ in legend], width)
     top = EDGE + (LINE if words.result.simulated else 0)
@@ -146,11 +167,12 @@ def panels(
         row, column = divmod(number, columns)
         x, y = EDGE + left + column * (across + between), top + row * (above + height + below) + above
         axes = figure.add_axes((x / width, 1 - (y + height) / tall, across / width, height / tall))
-        axes.set(title=title, xlabel=xlabel, ylabel=ylabel)
+        axes.set_title(title, **placing)
+        axes.set(xlabel=xlabel, ylabel=ylabel)
         axes.xaxis.set_label_coords(0.5, -0.23 / height)
         axes.yaxis.set_label_coords(-0.42 / across, 0.5)
-        axes.xaxis.set_major_locator(MaxNLocator(max(2, min(5, int(across / 0.36))), steps=[1, 2, 5, 10]))
-        axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+        axes.xaxis.set_major_locator(_RoomyTicks(across))
+        axes.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
     if legend:
         handles = [Line2D([], [], **style) for _, style in legend]
         names = [name for name, _ in legend]

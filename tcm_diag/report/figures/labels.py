@@ -50,8 +50,16 @@ def top_items(words: Wording) -> Iterator[Plan]:
             yield Plan(name, words.say(caption), partial(_top_items, words, part, _SCORES[method]))
 
 
+def _item_names(words: Wording, top: pd.DataFrame) -> list[str]:
+    """An unordered item has a direction only for one of its categories, so that is named too."""
+    return [
+        f"{words.title(item)} {answer}" if answer.startswith("=") else words.title(item)
+        for item, answer in zip(top["item"], top["answer"].fillna(""), strict=True)
+    ]
+
+
 def _top_items(words: Wording, tops: Sequence[pd.DataFrame], score: Message) -> Canvas:
-    sides = [Rows([words.title(item) for item in top["item"]], widest=2.0, gap=0.01) for top in tops]
+    sides = [Rows(_item_names(words, top), widest=1.9, gap=0.02) for top in tops]
     height, margin = max(rows.height for rows in sides), max(rows.margin for rows in sides)
     seen = {direction for top in tops for direction in top["direction"]}
     legend = [
@@ -70,6 +78,7 @@ def _top_items(words: Wording, tops: Sequence[pd.DataFrame], score: Message) -> 
         xlabel=words.say(score),
         legend=legend,
         width=WIDTH if len(tops) > 1 else 4.5,
+        wide_titles=True,
     )
     for axes, top, rows in zip(grid, tops, sides, strict=True):
         colours = [_DIRECTIONS[direction] for direction in top["direction"]]

@@ -32,11 +32,12 @@ _BASELINES = {
     "mlknn": {"color": INK, "linestyle": "-.", "linewidth": 0.9},
 }
 _OPTIMISTIC = {"linestyle": "--", "markerfacecolor": "white"}
+_REACH = 0.5  # how far beyond the curves, as a share of their span, a baseline is still drawn
 _CLOSEST_TICKS = 0.08  # as a share of the axis
 
 
 def _metric_title(words: Wording, metric: str) -> str:
-    return f"{words.heading(metric)} {'↑' if metric == 'average_precision' else '↓'}"
+    return f"{words.heading(metric)}\N{NO-BREAK SPACE}{'↑' if metric == 'average_precision' else '↓'}"
 
 
 def subset_sizes(words: Wording) -> Iterator[Plan]:
@@ -73,11 +74,29 @@ def _subset_sizes(words: Wording, summary: pd.DataFrame) -> Canvas:
             sizes, mean, sd = (rows[name].to_numpy(float) for name in ("k", metric, f"{metric}_sd"))
             axes.fill_between(sizes, mean - sd, mean + sd, color=style["color"], alpha=0.1, linewidth=0)
             axes.plot(sizes, mean, markersize=2.8, **style)
-        for _, style, row in levels:
-            axes.axhline(row[metric], **style)
+        _baselines(axes, [(name, style, row[metric]) for name, style, row in levels])
         _log_sizes(axes, swept["k"].unique().tolist())
     _legend_in_next_cell(figure, [(name, style) for name, style, _ in (*curves, *levels)])
     return figure
+
+
+def _baselines(axes: Axes, levels: list[tuple[str, dict[str, Any], float]]) -> None:
+    """A level line each. One so far off that it would flatten the curves is written at the edge instead."""
+    low, high = axes.get_ylim()
+    span = high - low
+    off: dict[bool, list[str]] = {}
+    for name, style, value in levels:
+        if low - _REACH * span <= value <= high + _REACH * span:
+            axes.axhline(value, **style)
+        else:
+            off.setdefault(value > high, []).append(f"{name} {value:.3f}")
+    for above, lines in off.items():
+        low, high = axes.get_ylim()
+        room = 0.1 * len(lines) * (high - low)
+        axes.set_ylim((low, high + room) if above else (low - room, high))
+        place, side, mark = (0.99, "top", "▲") if above else (0.02, "bottom", "▼")
+        text = "\n".join(f"{mark} {line}" for line in lines)
+        axes.text(0.04, place, text, transform=axes.transAxes, va=side, size=7, color=GREY)
 
 
 def _log_sizes(axes: Axes, sizes: list[float]) -> None:
@@ -111,7 +130,7 @@ def side_by_side(words: Wording) -> Iterator[Plan]:
 
 def _side_by_side(words: Wording, summary: pd.DataFrame) -> Canvas:
     rows = Rows([words.model(row, sized=True) for _, row in summary.iterrows()], widest=1.6, gap=0.12)
-    colours = [_METHODS.get(method, {"color": INK})["color"] for method in summary["method"]]
+    colours = [_METHODS[row.method]["color"] if row.model == "real" else INK for row in summary.itertuples()]
     metrics = list(defined(summary, list(METRICS)))
     figure, grid = _strips(words, metrics, rows)
     for axes, metric in zip(grid, metrics, strict=True):

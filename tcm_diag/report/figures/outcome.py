@@ -34,7 +34,7 @@ CHANCE = {"color": GREY, "linewidth": 0.7, "linestyle": ":"}
 
 def ratios(words: Wording) -> Iterator[Plan]:
     model = words.result["model"].dropna(subset="ratio")
-    caption = Message("The final model's ratios with 95% intervals, on a logarithmic axis.")
+    caption = Message("The model's ratios with 95% intervals, on a logarithmic axis.")
     for name, places in pages("ratios", range(len(model)), 36):
         yield Plan(name, words.say(caption), partial(_ratios, words, model.iloc[list(places)]))
 

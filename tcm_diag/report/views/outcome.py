@@ -31,7 +31,8 @@ def of_screen(words: Wording) -> Iterator[View]:
     if "steps" in tables:
         yield View(Message("Steps of the search"), tables["steps"], keys=3, detail=True)
     caution = Message("Intervals and p values are optimistic after selection.")
-    yield _terms(words, "model", Message("The final model"), caution)
+    title = Message("The multivariable Cox model") if "hazards" in tables else Message("The final model")
+    yield _terms(words, "model", title, caution)
     if "hazards" in tables:
         hazards = tables["hazards"].drop(columns="overall").fillna({"item": words.heading("overall")})
         yield View(Message("Test of proportional hazards"), hazards)

@@ -17,7 +17,7 @@ _LEAST_SHARE = 0.05
 
 def of_calibrate(words: Wording) -> Iterator[View]:
     """The report gives quartiles, in two tables; a screen has room for the medians in one."""
-    summary = words.result["summary"]
+    summary = _unheaded_if_alone(words.result["summary"])
     errors = Message("H-L: Hosmer-Lemeshow test; ECE, MCE: expected and maximum calibration error.")
     floor = Message("ECE floor: the ECE that perfect probabilities would show on so few patients.")
     view = partial(View, keys=2, group="label", once=("model",))
@@ -33,11 +33,15 @@ def of_calibrate(words: Wording) -> Iterator[View]:
     title = Message("Further measures of calibration: median (quartiles) over splits")
     yield view(title, _with_quartiles(summary, _FURTHER), notes=[floor], detail=True)
     if "selection" in words.result.tables:
-        table = words.result["selection"]
+        table = _unheaded_if_alone(words.result["selection"])
         frame = table[table["share"] >= _LEAST_SHARE]
         yield View(
             Message("How often the fits use each item (5% or more)"), frame, group="label", detail=True
         )
+
+
+def _unheaded_if_alone(table: pd.DataFrame) -> pd.DataFrame:
+    return table if table["label"].nunique() > 1 else table.assign(label="")
 
 
 def _with_quartiles(summary: pd.DataFrame, figures: list[str]) -> pd.DataFrame:

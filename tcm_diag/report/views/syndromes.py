@@ -14,7 +14,9 @@ from tcm_diag.report.wording import Wording
 METRICS = ("average_precision", "hamming_loss", "one_error", "coverage", "ranking_loss")
 _ENTRY = ["model", "method", "k", "protocol"]
 _RATES = ["cases", "auc", "auc_low", "auc_high", "sensitivity", "specificity", "ppv", "npv"]
-_MOST_PATIENTS = 200
+_NO_DIAGNOSIS, _NO_ANSWERS = Message("None reached the threshold"), Message("Not predicted")
+_MOST_PATIENTS = 500
+_MOST_EXPLANATIONS = 1000
 _MOST_LABELS_ACROSS = 8
 _MOST_ROWS_ON_SCREEN = 60
 
@@ -91,7 +93,7 @@ def _by_label(words: Wording, entries: pd.DataFrame) -> View:
 
 
 def diagnosis_counts(result: Result) -> pd.DataFrame:
-    by_label = result["predictions"].groupby("label", sort=False)["diagnosed"]
+    by_label = result["predictions"].dropna(subset="probability").groupby("label", sort=False)["diagnosed"]
     return pd.DataFrame({"patients": by_label.sum(), "share": by_label.mean()}).reset_index()
 
 
@@ -104,9 +106,8 @@ def of_predict(words: Wording) -> Iterator[View]:
     if "summary" in tables:
         frame = defined(tables["summary"], ["patients", *METRICS, "coverage_normalized"])
         yield View(Message("External validation"), frame, keys=0)
-        yield View(
-            Message("External validation of each diagnosis"), defined(tables["labels"], ["label", *_RATES])
-        )
+        labels = defined(tables["labels"], ["label", *_RATES, "brier", "ece"])
+        yield View(Message("External validation of each diagnosis"), labels, optional=("ece", "brier"))
 
 
 def _predictions(words: Wording) -> View:
@@ -120,15 +121,17 @@ def _predictions(words: Wording) -> View:
     for start in range(0, min(patients, _MOST_PATIENTS) * len(labels), len(labels)):
         part = table.iloc[start : start + len(labels)]
         found = [
-            words.both(label) if across else f"{words.both(label)} {probability:.3f}"
+            label if across else f"{label} {probability:.3f}"
             for label, probability, diagnosed in zip(
                 labels, part["probability"], part["diagnosed"], strict=True
             )
             if diagnosed
         ]
-        verdict = words.joined(found) or words.say(Message("None reached the threshold"))
+        verdict = words.joined(found) or words.say(
+            _NO_DIAGNOSIS if part["probability"].notna().any() else _NO_ANSWERS
+        )
         rows.append([str(part["id"].iloc[0]), *(part["probability"] if across else []), verdict])
-    headings = {f"label {number}": words.both(label) for number, label in enumerate(labels) if across}
+    headings = {f"label {number}": label for number, label in enumerate(labels) if across}
     frame = pd.DataFrame(rows, columns=["id", *headings, "diagnosis"])
     return View(
         Message("Probabilities and diagnoses"), frame, notes=notes, headings=headings, per_patient=True
@@ -136,8 +139,7 @@ def _predictions(words: Wording) -> View:
 
 
 def _explanations(table: pd.DataFrame) -> View:
-    frame = table[["id", "label", "item", "answer", "effect"]].head(_MOST_PATIENTS)
+    frame = table[["id", "label", "item", "answer", "effect"]].head(_MOST_EXPLANATIONS)
+    title = Message("Answers that raised or lowered each probability")
     notes = first_only(len(frame), len(table))
-    return View(
-        Message("Answers that raised or lowered each probability"), frame, 3, notes=notes, per_patient=True
-    )
+    return View(title, frame, keys=2, group="id", notes=notes, once=("label",), per_patient=True)
