@@ -24,6 +24,9 @@ class Screened(Predictor):
     def used(self) -> Ints:
         return self.columns[self.model.used]
 
+    def used_for(self, label: int) -> Ints:
+        return self.columns[self.model.used_for(label)]
+
     def predict(self, X: Floats) -> Floats:
         return self.model.predict(X[:, self.columns])
 
