@@ -12,6 +12,7 @@ from tcm_diag.kernels.linear import cholesky, cholesky_solve, combine, dot, weig
 _MOST_STEPS = 60
 _MOST_HALVINGS = 30
 _SETTLED = 1e-7  # twice the gain in log-likelihood that the last step promises
+_NEARLY_SETTLED = 1e-4
 
 
 class RiskSets(NamedTuple):
@@ -30,16 +31,20 @@ class RiskSets(NamedTuple):
 def newton(columns: Floats, sets: RiskSets, start: Floats) -> tuple[Floats, float, Floats, bool]:
     """The coefficients, the partial log-likelihood, the last step, and whether the likelihood settled.
 
-    A coefficient whose last step is still long is on its way to infinity.
+    The columns are independent. A coefficient whose last step is still long is on its way to infinity.
     """
     coefficients = start.copy()
     step: Floats = np.zeros(len(start))
-    evenly = np.ones(len(sets.row))
+    evenly, promised = np.ones(len(sets.row)), math.inf
     likelihood, hazards, totals = partial_likelihood(columns, sets, coefficients)
     for _ in range(_MOST_STEPS):
         score, information = score_and_information(columns, sets, hazards, totals, evenly)
-        step = cholesky_solve(cholesky(information), score)
-        settled, before, length = dot(step, score) < _SETTLED, likelihood, 1.0
+        factor = cholesky(information)
+        for j in range(len(start)):
+            if not factor[j, j] > 0:  # an estimate has run so far that rounding hides the curvature
+                return coefficients, likelihood, step, promised < _NEARLY_SETTLED
+        step = cholesky_solve(factor, score)
+        promised, before, length = dot(step, score), likelihood, 1.0
         moved = np.empty(len(start))
         for _ in range(_MOST_HALVINGS):
             for j in range(len(start)):
@@ -51,7 +56,7 @@ def newton(columns: Floats, sets: RiskSets, start: Floats) -> tuple[Floats, floa
         else:
             return coefficients, before, step, False
         coefficients = moved
-        if settled:
+        if promised < _SETTLED:
             return coefficients, likelihood, step, True
     return coefficients, likelihood, step, False
 

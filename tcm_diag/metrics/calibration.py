@@ -16,6 +16,7 @@ from tcm_diag.settings import require_count
 BINS = 10
 _FLOOR_DRAWS = 201
 _SUREST = 1e-4  # for log-odds: isotonic and RPR curves reach 0 and 1
+_LEAST_SPREAD = 0.01  # log-odds that differ less are as good as equal
 
 
 class HosmerLemeshow(NamedTuple):
@@ -98,11 +99,13 @@ def brier(y: ArrayLike, p: ArrayLike) -> float:
 def calibration_slope(y: ArrayLike, p: ArrayLike) -> float:
     """The outcome's logistic slope on the log-odds of `p`: ideally 1, and below 1 when `p` is too extreme.
 
-    It is NaN unless the probabilities of cases and non-cases overlap.
+    It is NaN unless the probabilities vary, and those of cases and non-cases overlap.
     """
     outcomes, log_odds = _log_odds(y, p)
     cases, others = log_odds[outcomes], log_odds[~outcomes]
     if not (len(cases) and len(others) and cases[0] < others[-1] and others[0] < cases[-1]):
+        return np.nan
+    if log_odds[-1] - log_odds[0] < _LEAST_SPREAD:
         return np.nan
     fit = solve_logistic(np.array([np.ones(len(log_odds)), log_odds - log_odds.mean()]).T, outcomes)
     return float(fit.coefficients[1]) if fit.converged else np.nan

@@ -23,7 +23,7 @@ class CoxFit(NamedTuple):
     columns: Ints  # positions in the design
     coefficients: Floats  # of columns scaled to a range of 1
     log_likelihood: float
-    infinite: Bools
+    infinite: Bools  # all of them, if the fit did not converge
     converged: bool
 
 
@@ -61,7 +61,9 @@ class CoxData:
     def fit(self, columns: Ints, start: Floats | None = None) -> CoxFit:
         start = np.zeros(len(columns)) if start is None else start
         coefficients, likelihood, step, converged = newton(self.columns[columns], self.sets, start)
-        return CoxFit(columns, coefficients, likelihood, np.abs(step) > _LONG_STEP, converged)
+        return CoxFit(
+            columns, coefficients, likelihood, (np.abs(step) > _LONG_STEP) | (not converged), converged
+        )
 
     def derivatives(
         self, columns: Ints, coefficients: Floats, weights: Floats | None = None
@@ -80,9 +82,7 @@ class CoxData:
         """Coefficients and standard errors in the items' own units; NaN where there is no finite estimate."""
         _, information = self.derivatives(fit.columns, fit.coefficients)
         errors = np.sqrt(cholesky_inverse(cholesky(information)).diagonal())
-        ranges = np.where(
-            fit.infinite | (errors == 0) | (not fit.converged), np.nan, self.ranges[fit.columns]
-        )
+        ranges = np.where(fit.infinite, np.nan, self.ranges[fit.columns])
         return fit.coefficients / ranges, errors / ranges
 
 
@@ -141,7 +141,7 @@ def _risk_sets(falling_time: Floats, event: Bools, ties: str) -> RiskSets:
 
 def _without(data: CoxData, model: CoxFit, item: int) -> CoxFit:
     others = data.design.items[model.columns] != item
-    is_good_start = model.converged and not model.infinite.any()
+    is_good_start = not model.infinite.any()
     return data.fit(model.columns[others], model.coefficients[others] if is_good_start else None)
 
 
@@ -163,7 +163,7 @@ def _fit_notes(study: Study, data: CoxData, fits: list[CoxFit], dropped: Ints) -
                 items=names(dropped),
             )
         )
-    if len(infinite := np.concatenate([fit.columns[fit.infinite | (not fit.converged)] for fit in fits])):
+    if len(infinite := np.concatenate([fit.columns[fit.infinite] for fit in fits])):
         notes.append(
             Message(
                 "No finite hazard ratio for {items}, as when no patient with some answer had the event. "

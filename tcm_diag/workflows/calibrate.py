@@ -100,7 +100,7 @@ def calibrate(
         tables["selection"] = selection(study, np.array([fit.kept for fit in fits]))
     tables |= {"splits": figures} | risks.pooled()
 
-    notes = [*text.notes(study, figures, reading), *tally([fit.notes for fit in fits])]
+    notes = [*text.notes(study, figures, reading), *text.abridged(tally([fit.notes for fit in fits]))]
     methods = text.methods(study, names, curves, repeats, screens, settings)
     arguments = {"models": names, "calibrators": curves, "repeats": repeats, "no_screen": no_screen}
     arguments |= {name: list(value) if isinstance(value, tuple) else value for name, value in given.items()}

@@ -1,5 +1,6 @@
 """What `calibrate` says: its findings, methods and notes."""
 
+from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -9,8 +10,11 @@ from tcm_diag.data.study import Study
 from tcm_diag.messages import Message
 from tcm_diag.settings import CLASSIFIERS, Settings
 from tcm_diag.workflows.calibration_tables import FIGURES, REJECTION_LEVEL
-from tcm_diag.workflows.cox_screen import describe_cox_screen, describe_invited
+from tcm_diag.workflows.cox_screen import describe_cox_screen
+from tcm_diag.workflows.one_outcome import selection_methods
 from tcm_diag.workflows.syndromes import describe_models
+
+_NOTES_OF_A_KIND = 6
 
 
 def findings(summary: pd.DataFrame, repeats: int) -> list[Message]:
@@ -77,10 +81,7 @@ def methods(
     if screens and study.time is not None:
         sentences += describe_cox_screen(study, settings)
     elif screens:
-        stepwise = Message(
-            "Items were chosen by a univariate screen and forward stepwise logistic regression."
-        )
-        sentences += [stepwise, *describe_invited(settings)]
+        sentences += selection_methods(settings, stepwise=True)
     described = _steps(settings)
     sentences += [described[model] for model in models if model in CLASSIFIERS]
     sentences += describe_models([model for model in models if model not in CLASSIFIERS], settings)
@@ -116,6 +117,21 @@ def notes(study: Study, figures: pd.DataFrame, reading: dict[str, Any]) -> list[
             )
         )
     return found
+
+
+def abridged(tallied: list[Message]) -> list[Message]:
+    """The commonest notes of each kind. Rare items would otherwise give every split a note of its own."""
+    shown, seen = [], Counter[str]()
+    for note in tallied:
+        kind = note
+        while "note" in kind.values:
+            kind = kind.values["note"]
+        seen[kind.template] += 1
+        if seen[kind.template] <= _NOTES_OF_A_KIND:
+            shown.append(note)
+    if rest := len(tallied) - len(shown):
+        shown.append(Message("Rarer notes of the same kinds, not shown: {count}.", count=rest))
+    return shown
 
 
 def _steps(settings: Settings) -> dict[str, Message]:

@@ -63,11 +63,6 @@ def describe_cox_screen(study: Study, settings: Settings) -> list[Message]:
             stay=STAY_LEVEL,
         )
     ]
-    return sentences + describe_invited(settings)
-
-
-def describe_invited(settings: Settings) -> list[Message]:
-    sentences = []
     if settings.candidates:
         sentences.append(
             Message("These items skipped the univariate step: {items}.", items=settings.candidates)
