@@ -5,8 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from tcm_diag.data.columns import Inspection
-from tcm_diag.data.readings import Reading
+from tcm_diag.data.readings import Inspection, Reading
 from tcm_diag.data.scale import Choice, Entry, Scale, ScaleItem, Syndrome
 from tcm_diag.data.words import YES_NO, key, number_text
 from tcm_diag.settings import as_list
@@ -77,11 +76,11 @@ def _item(reading: Reading, taken: Counter[str]) -> ScaleItem:
 
 
 def _choices(reading: Reading) -> tuple[Choice, ...]:
-    """None for yes/no, whose usual spellings the reader knows."""
+    """None for yes/no in numbers or ticks, which the reader knows, or as `--positive` says."""
     item = reading.item
     assert item is not None
-    plain = [YES_NO.get(key(level)) for level in item.levels] == [0, 1] or ("yes", 1) in item.spellings
-    if item.values == (0, 1) and plain:
+    numbered = [YES_NO.get(key(level)) for level in item.levels] == [0, 1] and {"0", "1"} & set(item.levels)
+    if item.values == (0, 1) and (numbered or ("yes", 1) in item.spellings):
         return ()
     choices = []
     for value, level in zip(item.values, item.levels, strict=True):

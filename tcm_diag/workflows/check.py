@@ -11,10 +11,9 @@ from tcm_diag.data.checks.double_entry import Comparison, compare_entries
 from tcm_diag.data.checks.forms import form_problems, identifier_problems, is_unclear
 from tcm_diag.data.checks.patterns import alike_patients, table_problems
 from tcm_diag.data.checks.problem import Problem
-from tcm_diag.data.columns import Inspection
 from tcm_diag.data.formats import Source
 from tcm_diag.data.read import inspect
-from tcm_diag.data.readings import Reading
+from tcm_diag.data.readings import Inspection, Reading
 from tcm_diag.data.simulate import simulate
 from tcm_diag.data.study import Study
 from tcm_diag.data.table import few

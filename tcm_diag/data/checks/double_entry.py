@@ -11,9 +11,8 @@ from tcm_diag.arrays import Array, Ints
 from tcm_diag.data.checks.cells import differing
 from tcm_diag.data.checks.forms import identifier_keys
 from tcm_diag.data.checks.problem import Problem
-from tcm_diag.data.columns import Inspection
 from tcm_diag.data.options import scale_entry
-from tcm_diag.data.readings import Reading
+from tcm_diag.data.readings import Inspection, Reading
 from tcm_diag.data.scale import Scale, loose_name
 from tcm_diag.data.table import Column, few
 from tcm_diag.messages import InputError, Message
@@ -85,7 +84,7 @@ def _pair_columns(
 ) -> tuple[list[tuple[Reading, Reading]], list[list[str]]]:
     """The columns to compare, and for each entry the filled ones that the other lacks."""
     scale = first.scale or second.scale
-    ours, theirs = _comparable(first, scale), _comparable(second, scale)
+    ours, theirs = _comparable(first, second, scale), _comparable(second, first, scale)
     for own, other, found, other_found in ((ours, theirs, first, second), (theirs, ours, second, first)):
         if _listed(other_found):  # a name that a list never mentions is absent, not unasked
             nobody, listed = np.zeros(len(other_found.table)), _listed(found)
@@ -106,15 +105,17 @@ def _listed(found: Inspection) -> set[str]:
     return {r.name for r in found.readings if r.name not in headers and r.role in ("item", "label")}
 
 
-def _comparable(found: Inspection, scale: Scale | None) -> dict[tuple[str, int], Reading]:
+def _comparable(found: Inspection, other: Inspection, scale: Scale | None) -> dict[tuple[str, int], Reading]:
     """By the name under which the other entry knows them. Names, dates and remarks are compared too."""
     readings: dict[tuple[str, int], Reading] = {}
     seen: Counter[str] = Counter()
+    headers = {loose_name(reading.name) for reading in other.readings}
     for reading in found.readings:
         if reading.column is found.identifiers[0] or reading.reason == "excluded" or _counts_rows(reading):
             continue
         entry = scale_entry(scale, reading.column) if scale else None
-        name = entry.code if entry else loose_name(reading.name)
+        spellings = [loose_name(name) for name in (reading.name, reading.column.title) if name]
+        name = entry.code if entry else next((name for name in spellings if name in headers), spellings[0])
         readings[name, seen[name]] = reading
         seen[name] += 1
     return readings

@@ -20,8 +20,8 @@ _CHANCE = 0.01  # coincidences that are likelier than this in the whole file are
 
 def table_problems(study: Study, alike: Bools) -> list[Problem]:
     """`alike` is the study's `alike_patients`."""
-    if not len(study) or not study.items:
-        return []
+    if not study.X.size:
+        return [Problem("nothing_left", Message("No patient or no item is left to analyse."), stops=True)]
     return [
         *_giveaways(study),
         *_duplicate_patients(study, np.flatnonzero(alike)),
@@ -45,7 +45,8 @@ def _duplicate_patients(study: Study, alike: Ints) -> Iterator[Problem]:
     log_chance = np.full(len(alike), 2 * math.log(len(study)))  # the pairs that could have matched
     for column in study.X.T:
         codes, _ = pd.factorize(column, use_na_sentinel=False)
-        log_chance += np.log(np.bincount(codes)[codes[alike]] / len(study))
+        shares = np.bincount(codes)[codes[alike]] / len(study)
+        log_chance += np.where(np.isnan(column[alike]), 0, np.log(shares))  # gaps come together
     copied = alike[log_chance < math.log(_CHANCE)]
     if len(copied):
         ranks = row_ranks(study.X[copied])
