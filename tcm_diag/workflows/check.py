@@ -64,6 +64,7 @@ def _usable(found: Inspection, source: Source, drop: bool) -> tuple[Study, list[
     """The patients and labels that an analysis would use, and why the others are left out."""
     clear = [label for label in found.labels if not is_unclear(label)]
     study, known = assemble(replace(found, labels=clear), source, "impute")
+    study = replace(study, time=next((reading.values for reading in found.having("time")), None))
     gaps = np.isnan(study.X)
     reasons: list[tuple[str, Message, Any]] = [("missing_label", Message("A label is missing"), ~known)]
     if drop:

@@ -164,6 +164,12 @@ def test_the_first_event_gives_the_outcome_away_in_a_real_file(public_data):
     assert ("gives_label_away", "FIRSTCHD", "CHD") in found(result)
 
 
+def test_the_copied_patients_of_a_real_file_are_found(public_data):
+    path = public_data / "clinical/dlbcl_complete.csv"
+    copies = np.flatnonzero(pd.read_csv(path).duplicated(keep=False)) + 2
+    assert rows_of(check(path, outcome="died", time="years"), "duplicate_patient") == copies.tolist()
+
+
 @pytest.mark.parametrize("seed", range(10))
 def test_every_slip_in_a_second_entry_is_found_whatever_its_spelling(forms, save, seed):
     rng, second, slips = np.random.default_rng(seed), forms.copy(), set()

@@ -30,11 +30,15 @@ def table_problems(study: Study, alike: Bools) -> list[Problem]:
     ]
 
 
+def _answers(study: Study) -> Floats:
+    return study.X if study.time is None else np.column_stack([study.X, study.time])
+
+
 def alike_patients(study: Study) -> Bools:
-    """Who has exactly the answers of another patient."""
+    """Who has exactly the answers, and any follow-up time, of another patient."""
     if not study.X.size:
         return np.zeros(len(study), bool)
-    ranks = row_ranks(study.X)
+    ranks = row_ranks(_answers(study))
     return np.bincount(ranks)[ranks] > 1
 
 
@@ -43,13 +47,13 @@ def _duplicate_patients(study: Study, alike: Ints) -> Iterator[Problem]:
     if not len(alike):
         return
     log_chance = np.full(len(alike), 2 * math.log(len(study)))  # the pairs that could have matched
-    for column in study.X.T:
+    for column in _answers(study).T:
         codes, _ = pd.factorize(column, use_na_sentinel=False)
         shares = np.bincount(codes)[codes[alike]] / len(study)
         log_chance += np.where(np.isnan(column[alike]), 0, np.log(shares))  # gaps come together
     copied = alike[log_chance < math.log(_CHANCE)]
     if len(copied):
-        ranks = row_ranks(study.X[copied])
+        ranks = row_ranks(_answers(study.take(copied)))
         _, first_seen = np.unique(ranks, return_index=True)
         rows = study.rows[copied[np.argsort(first_seen[ranks], kind="stable")]]  # each beside its copy
         sentence = Message(
