@@ -1,0 +1,245 @@
+"""Growing one classification tree on a bootstrap sample.
+
+Each threshold of an item with few levels is a 0/1 column, and a node keeps the sums of all those columns.
+Summing whole rows suits vector instructions, and only the smaller child is summed: the larger is what is
+left of its parent. Other items are counted from the node's rows when they are drawn.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tcm_diag.arrays import Bools, Ints
+from tcm_diag.kernels.binning import Binned
+from tcm_diag.kernels.bits import lowest_bit, random_below
+from tcm_diag.kernels.jit import kernel
+
+_FEW_LEVELS = 8
+_MOST_CATEGORIES = 63  # a set of categories is one word; an item with more is split as if ordered
+_LANES = 64
+_DEEPEST_STACK = 34  # the smaller child is grown first, so the stack is logarithmic
+
+# The columns of a tree's node table. Children are adjacent: CHILD is the left one, and 0 for a leaf.
+# RULE is the highest code that goes left or, for categories, a bit for each code that goes right.
+ITEM, RULE, CHILD, PARENT, START, STOP, PATIENTS, CASES = range(8)
+
+
+class Table(NamedTuple):
+    """Binned answers, laid out for growing trees."""
+
+    codes: Ints  # (items, patients)
+    levels: Ints
+    nominal: Bools
+    exceeds: Ints  # (patients, thresholds): 1 where the code is above the threshold
+    first_threshold: Ints  # an item's columns there run from its entry to the next item's
+
+
+class Workspace(NamedTuple):
+    nodes: Ints
+    draws: Ints  # how often each row is in the bootstrap sample
+    rows: Ints  # the rows in the sample, each node's between its START and STOP
+    spare_rows: Ints
+    items: Ints
+    stack: Ints
+    sums: Ints  # (place on the stack, class, threshold)
+    histogram: Ints  # (level, class); all zero between uses
+    present: Ints  # the levels that a node has
+    seen: Ints  # the same, as bits
+
+
+def lay_out(binned: Binned, nominal: Bools) -> Table:
+    codes, levels, _ = binned
+    nominal = nominal & (levels > 2) & (levels <= _MOST_CATEGORIES)
+    widths = np.where(nominal | (levels > _FEW_LEVELS), 0, levels - 1)
+    first = np.concatenate([[0], np.cumsum(widths)])
+    item = np.repeat(np.arange(len(levels)), widths)
+    threshold = (np.arange(len(item)) - first[item]).astype(np.uint8)
+    exceeds = np.zeros((codes.shape[1], -(-len(item) // _LANES) * _LANES), np.uint8)
+    exceeds[:, : len(item)] = (codes[item] > threshold[:, None]).T
+    return Table(codes, levels, nominal, exceeds, first)
+
+
+def workspace(table: Table) -> Workspace:
+    n_items, n = table.codes.shape
+    return Workspace(
+        np.zeros((2 * n, 8), np.int64),
+        np.zeros(n, np.int32),
+        np.zeros(n + 1, np.uint32),
+        np.zeros(n + 1, np.uint32),
+        np.zeros(n_items, np.uint32),
+        np.zeros(_DEEPEST_STACK, np.int64),
+        np.zeros((_DEEPEST_STACK, 2, table.exceeds.shape[1]), np.int32),
+        np.zeros((256, 2), np.int64),
+        np.zeros(256, np.uint8),
+        np.zeros(4, np.int64),
+    )
+
+
+@kernel
+def grow(table: Table, y: Ints, tries: int, persist: bool, seed: int, work: Workspace) -> int:
+    """Fill `work.nodes` and return how many there are.
+
+    A node tries `tries` items. If all are constant in it, it is a leaf, unless it is to `persist`.
+    """
+    nodes, stack, items, sums = work.nodes, work.stack, work.items, work.sums
+    _draw_bootstrap(y, seed, work)
+    _sum_rows(table, y, work, 0, 0)
+    for item in range(len(items)):
+        items[item] = item
+    draw, n_nodes = len(y), 1
+    stack[0], top = 0, 0
+    while top >= 0:
+        node = stack[top]
+        patients, cases = nodes[node, PATIENTS], nodes[node, CASES]
+        best, best_item, best_rule, right, right_cases = 0.0, 0, 0, 0, 0
+        tried = 0
+        while 0 < cases < patients and (tried < tries or (persist and not best and tried < len(items))):
+            pick = tried + random_below(seed, draw, len(items) - tried)
+            item = items[pick]
+            items[pick], items[tried] = items[tried], item
+            tried, draw = tried + 1, draw + 1
+            first, last = table.first_threshold[item], table.first_threshold[item + 1]
+            for column in range(first, last):
+                above_cases = np.int64(sums[top, 1, column])
+                above = above_cases + sums[top, 0, column]
+                purity = _purity(patients, cases, above, above_cases)
+                if purity > best:
+                    best, best_item, best_rule = purity, item, column - first
+                    right, right_cases = above, above_cases
+            if first == last and table.levels[item] > 1:
+                purity, rule, above, above_cases = _best_counted_split(table, y, work, node, item)
+                if purity > best:
+                    best, best_item, best_rule, right, right_cases = purity, item, rule, above, above_cases
+        if not best:
+            top -= 1
+            continue
+
+        nodes[node, ITEM], nodes[node, RULE], nodes[node, CHILD] = best_item, best_rule, n_nodes
+        start, middle, stop = nodes[node, START], _partition(table, work, node), nodes[node, STOP]
+        _open_node(nodes, n_nodes, node, start, middle, patients - right, cases - right_cases)
+        _open_node(nodes, n_nodes + 1, node, middle, stop, right, right_cases)
+        right_is_smaller = stop - middle < middle - start
+        stack[top], stack[top + 1] = n_nodes + 1 - right_is_smaller, n_nodes + right_is_smaller
+        n_nodes, top = n_nodes + 2, top + 1
+        if 0 < right_cases < right or 0 < cases - right_cases < patients - right:
+            _sum_rows(table, y, work, stack[top], top)
+            for side in range(2):
+                for column in range(sums.shape[2]):
+                    sums[top - 1, side, column] -= sums[top, side, column]
+    return n_nodes
+
+
+@kernel
+def goes_right(code: int, rule: int, nominal: bool) -> int:
+    return (rule >> code) & 1 if nominal else code > rule
+
+
+@kernel
+def _purity(patients: int, cases: int, right: int, right_cases: int) -> float:
+    """Rises as the children's Gini impurity falls. NaN, which beats nothing, when a child is empty."""
+    left, left_cases = float(patients - right), float(cases - right_cases)
+    return (left_cases * left_cases * right + float(right_cases) * right_cases * left) / (left * right)
+
+
+@kernel
+def _open_node(nodes: Ints, node: int, parent: int, start: int, stop: int, patients: int, cases: int) -> None:
+    nodes[node, CHILD], nodes[node, PARENT] = 0, parent
+    nodes[node, START], nodes[node, STOP] = start, stop
+    nodes[node, PATIENTS], nodes[node, CASES] = patients, cases
+
+
+@kernel
+def _draw_bootstrap(y: Ints, seed: int, work: Workspace) -> None:
+    n, draws = len(y), work.draws
+    for row in range(n):
+        draws[row] = 0
+    for draw in range(n):
+        draws[np.uint64(random_below(seed, draw, n))] += 1
+    distinct = cases = 0
+    for row in range(n):
+        work.rows[distinct] = row
+        distinct += draws[row] > 0
+        cases += draws[row] * y[row]
+    _open_node(work.nodes, 0, -1, 0, distinct, n, cases)
+
+
+@kernel
+def _sum_rows(table: Table, y: Ints, work: Workspace, node: int, place: int) -> None:
+    sums, exceeds = work.sums, table.exceeds
+    for side in range(2):
+        for column in range(sums.shape[2]):
+            sums[place, side, column] = 0
+    for position in range(work.nodes[node, START], work.nodes[node, STOP]):
+        row = work.rows[position]
+        side, times = y[row], work.draws[row]
+        for column in range(sums.shape[2]):
+            sums[place, side, column] += times * exceeds[row, column]
+
+
+@kernel
+def _partition(table: Table, work: Workspace, node: int) -> int:
+    """Put the node's left rows before its right ones, without branching, and say where they meet."""
+    rows, spare = work.rows, work.spare_rows
+    item, rule = work.nodes[node, ITEM], work.nodes[node, RULE]
+    start, stop = np.uint64(work.nodes[node, START]), np.uint64(work.nodes[node, STOP])
+    nominal = table.nominal[item]
+    n_right = np.uint64(0)
+    for position in range(start, stop):
+        row = rows[position]
+        rows[position - n_right] = spare[n_right] = row
+        n_right += np.uint64(goes_right(table.codes[item, row], rule, nominal))
+    for position in range(n_right):
+        rows[stop - n_right + position] = spare[position]
+    return np.int64(stop - n_right)  # type: ignore[return-value]
+
+
+@kernel
+def _best_counted_split(table: Table, y: Ints, work: Workspace, node: int, item: int) -> tuple:
+    """(purity, rule, patients sent right, cases sent right), from a count of the node's rows by level."""
+    histogram, present = work.histogram, work.present
+    n_present = _count_levels(table, y, work, node, item)
+    nominal = table.nominal[item]
+    if nominal:  # with two classes, the best set of categories is a cut in their order by case rate
+        _sort_by_case_rate(present, n_present, histogram)
+    patients, cases = work.nodes[node, PATIENTS], work.nodes[node, CASES]
+    best, rule, right, right_cases = 0.0, 0, 0, 0
+    above = above_cases = categories = 0
+    for place in range(n_present - 1, 0, -1):
+        level = present[place]
+        above += histogram[level, 0] + histogram[level, 1]
+        above_cases += histogram[level, 1]
+        histogram[level, 0] = histogram[level, 1] = 0
+        categories |= 1 << (level & 63)
+        purity = _purity(patients, cases, above, above_cases)
+        if purity > best:
+            best, right, right_cases = purity, above, above_cases
+            rule = categories if nominal else (np.int64(level) + present[place - 1] - 1) >> 1
+    histogram[present[0], 0] = histogram[present[0], 1] = 0
+    return best, rule, right, right_cases
+
+
+@kernel
+def _count_levels(table: Table, y: Ints, work: Workspace, node: int, item: int) -> int:
+    for position in range(work.nodes[node, START], work.nodes[node, STOP]):
+        row = work.rows[position]
+        level = table.codes[item, row]
+        work.histogram[level, y[row]] += work.draws[row]
+        work.seen[level >> 6] |= 1 << (level & 63)
+    n_present = 0
+    for word in range(4):
+        seen, work.seen[word] = work.seen[word], 0
+        while seen:
+            work.present[n_present] = 64 * word + lowest_bit(seen)
+            n_present += 1
+            seen &= seen - 1
+    return n_present
+
+
+@kernel
+def _sort_by_case_rate(levels: Ints, count: int, histogram: Ints) -> None:
+    for last in range(1, count):
+        for place in range(last, 0, -1):
+            a, b = levels[place - 1], levels[place]
+            if histogram[a, 1] * histogram[b, 0] <= histogram[b, 1] * histogram[a, 0]:
+                break
+            levels[place - 1], levels[place] = b, a
