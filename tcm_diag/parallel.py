@@ -1,13 +1,19 @@
 """The one place where work is shared among workers."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TypeAlias, TypeVar
 
-from joblib import Parallel, delayed
+from joblib import Parallel, delayed, parallel_config
+
+from tcm_diag.messages import InputError
+from tcm_diag.settings import require_count
 
 Task = TypeVar("Task")
 Outcome = TypeVar("Outcome")
 Progress: TypeAlias = Callable[[int, int], None]  # (tasks done, tasks in all)
+
+_PATIENCE = 3  # seconds to wait for a scheduler, and for its first worker
 
 
 def run_all(
@@ -20,10 +26,42 @@ def run_all(
 
     Threads are the default because the kernels release the GIL; a caller's own joblib backend wins.
     """
-    pool = Parallel(n_jobs=-1 if jobs is None else jobs, prefer="threads", return_as="generator")
+    if jobs is not None and jobs >= 0:
+        require_count("jobs", jobs)
+    finishing: Iterable[Outcome] = map(work, tasks)
+    if jobs != 1:
+        pool = Parallel(n_jobs=-1 if jobs is None else jobs, prefer="threads", return_as="generator")
+        finishing = pool(delayed(work)(task) for task in tasks)
     outcomes = []
-    for outcome in pool(delayed(work)(task) for task in tasks):
+    for outcome in finishing:
         outcomes.append(outcome)
         if progress:
             progress(len(outcomes), len(tasks))
     return outcomes
+
+
+@contextmanager
+def cluster(address: str) -> Iterator[None]:
+    """Inside, work goes to the Dask scheduler at `address`, and patients' answers go with it."""
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError(
+            '--scheduler needs Dask. In the project folder, run: pip install ".[dask]"'
+        ) from None
+    try:
+        client = Client(address, timeout=_PATIENCE)
+    except (OSError, ValueError):
+        raise InputError(
+            "No Dask scheduler answers at {address}. Start one with `dask scheduler`, or leave out --scheduler.",
+            address=address,
+        ) from None
+    with client, parallel_config("dask", client=client):
+        try:
+            client.wait_for_workers(1, timeout=_PATIENCE)
+        except TimeoutError:
+            raise InputError(
+                "The scheduler at {address} has no workers. Start one with `dask worker {address}`.",
+                address=address,
+            ) from None
+        yield

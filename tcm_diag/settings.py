@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from numbers import Integral
+from typing import Any
 
 from tcm_diag.messages import InputError
 
@@ -12,6 +13,7 @@ CALIBRATORS = ("none", "platt", "isotonic", "rpr")
 CLASSIFIERS = ("logistic", "forest", "svm", "mlp")  # those that the lymphoma study calibrates
 SIZES = (112, 100, 70, 60, 50, 40, 30, 20, 15, 10, 5)
 FOLDS = 10
+RESAMPLES = 20
 
 
 @dataclass(frozen=True)
@@ -71,3 +73,16 @@ def as_list(value: object) -> list[str]:
     parts = value.replace("，", ",").split(",") if isinstance(value, str) else value
     listed = [str(part).strip() for part in (parts if hasattr(parts, "__iter__") else [parts])]
     return list(dict.fromkeys(part for part in listed if part))
+
+
+def split_settings(options: dict[str, Any]) -> tuple[Settings, dict[str, Any]]:
+    """The options that are models' settings, with their lists parsed, and all the other options."""
+    given = {name: value for name, value in options.items() if name in Settings.__dataclass_fields__}
+    for name, kind in {"candidates": str, "keep": str, "degrees": int, "l1_bounds": float}.items():
+        try:
+            given[name] = tuple(map(kind, as_list(given.get(name, getattr(Settings, name)))))
+        except ValueError:
+            raise InputError(
+                "{option} takes numbers such as 4,8, not '{value}'.", option=name, value=given[name]
+            ) from None
+    return Settings(**given), {name: value for name, value in options.items() if name not in given}

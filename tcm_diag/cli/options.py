@@ -32,14 +32,15 @@ file_format = together(
     click.option("--split", metavar="COL", multiple=True, help="A column that lists symptoms in one cell."),
     click.option("--positive", metavar="[COL=]VALUE", multiple=True, help="The value that means yes."),
 )
+missing = click.option(
+    "--missing", type=click.Choice(["impute", "drop", "error"]), help="Missing answers. [default: impute]"
+)
 reading = together(
     click.option("--items", metavar="COLS", help="Use only these columns as items."),
     click.option("--exclude", metavar="COLS", help="Leave these columns out."),
     click.option("--group", metavar="COL", help="Rows with one value here stay in one fold."),
     click.option("--scale", help="A scale's name or file, or 'none'."),
-    click.option(
-        "--missing", type=click.Choice(["impute", "drop", "error"]), help="Missing answers. [default: impute]"
-    ),
+    missing,
     file_format,
 )
 labels = click.option(

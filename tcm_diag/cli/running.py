@@ -1,44 +1,81 @@
 """What happens round every command: language, progress, errors and output."""
 
-import inspect
+import logging
+import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from inspect import signature
 from typing import TYPE_CHECKING, Any
 
 import click
 
 import tcm_diag
-from tcm_diag.messages import InputError, translate
+from tcm_diag.cli.progress import ProgressLine
+from tcm_diag.language import default_language
+from tcm_diag.messages import InputError, Message, translate
 
 if TYPE_CHECKING:
     from tcm_diag.report.result import Result
 
 
+class _Announce(logging.Handler):
+    """Shows what the library logs for users, such as that it is compiling."""
+
+    def __init__(self, lang: str) -> None:
+        super().__init__()
+        self.lang = lang
+
+    def emit(self, record: logging.LogRecord) -> None:
+        click.echo(translate(record.msg, self.lang), err=True)
+
+
 @contextmanager
 def user_errors(lang: str | None) -> Iterator[str]:
-    """Yields the language to speak. A user's mistake inside exits 2 with its message."""
-    lang = lang or "en"
+    """Yields the language to speak. Inside, a user's mistake exits 2 with its message, and Ctrl-C 130."""
+    lang = lang or default_language()
+    log, handler = logging.getLogger("tcm_diag"), _Announce(lang)
+    log.setLevel(logging.INFO)
+    log.addHandler(handler)
+    # Work is shared by --jobs; the matrix library's own threads would only compete with it.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         yield lang
     except InputError as error:
         click.echo(translate(error.message, lang), err=True)
         sys.exit(2)
+    except KeyboardInterrupt:
+        click.echo("\n" + translate(Message("Stopped. Nothing was saved."), lang), err=True)
+        sys.exit(130)
+    finally:
+        log.removeHandler(handler)
 
 
-def run_analysis(name: str, options: dict[str, Any]) -> "Result":
-    """Call `tcm_diag.<name>` with the flags that were given, then print and save its result."""
+def call(name: str, options: dict[str, Any], lang: str) -> Any:
+    """`tcm_diag.<name>` with the flags that were given, showing progress, on a cluster if one is named."""
+    workflow = getattr(tcm_diag, name)
+    given = {flag: value for flag, value in options.items() if value not in (None, ())}
+    with ExitStack() as surroundings:
+        if address := given.pop("scheduler", None):
+            from tcm_diag.parallel import cluster
+
+            surroundings.enter_context(cluster(address))
+        if "progress" in signature(workflow).parameters:
+            given["progress"] = surroundings.enter_context(ProgressLine(lang))
+        return workflow(**given)
+
+
+def run_analysis(name: str, options: dict[str, Any], **passed: Any) -> "Result":
+    """Call a workflow, then print and save its result. `passed` goes to the workflow whatever its names."""
     shape, out, force = options.pop("format"), options.pop("out", None), options.pop("force", False)
     with user_errors(options.pop("lang")) as lang:
         from tcm_diag.report import folder, terminal
 
         if out:
             folder.check_free(out, force)
-        given = {flag: value for flag, value in options.items() if value not in (None, ())}
-        workflow = getattr(tcm_diag, name)
-        assert inspect.isfunction(workflow)
-        result = workflow(**given)
+        result = call(name, options | passed, lang)
         terminal.show(result, shape, lang)
         if out:
-            result.save(out, lang=lang, force=force)
+            for note in result.save(out, lang=lang, force=force):
+                click.echo(translate(note, lang), err=True)
         return result

@@ -34,6 +34,10 @@ class Predictor(ABC):
     def used(self) -> Ints:
         """The columns that `predict` reads, rising."""
 
+    def used_for(self, label: int) -> Ints:
+        """The columns that one label's score depends on."""
+        return self.used
+
     @abstractmethod
     def predict(self, X: Floats) -> Floats:
         """(patients, labels) scores in [0, 1]. X has every training column; the used ones are complete."""
@@ -52,6 +56,9 @@ class EachLabel(Predictor):
     @property
     def used(self) -> Ints:
         return np.unique(np.concatenate([part.used for part in self.parts]))
+
+    def used_for(self, label: int) -> Ints:
+        return self.parts[label].used
 
     def predict(self, X: Floats) -> Floats:
         return np.hstack([part.predict(X) for part in self.parts])

@@ -23,6 +23,8 @@ _LEARNERS = {
     "powerset": ("transformations", "fit_powerset"),
 }
 MODELS = tuple(_LEARNERS)
+COMPARED = ("prevalence", "mlknn", "real", "real-tuned", "logistic", "forest", "stack")  # by default
+RANKING_MODELS = ("real", "real-tuned", "stack")  # those that `method` and `k` concern
 
 
 def learner(model: str) -> "Learner":

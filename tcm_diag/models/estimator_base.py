@@ -97,7 +97,8 @@ class TableClassifier(MultiOutputMixin, ClassifierMixin, TableInput):
         self.multilabel_ = y.ndim == 2 and (y.shape[1] > 1 or set(y.ravel().tolist()) <= {-1, 0, 1})
         if self.multilabel_:
             labels = as_labels(y)
-            self.classes_ = np.arange(y.shape[1])
+            # A pair for each label, or scikit-learn's scorers would take two labels for two classes.
+            self.classes_ = np.tile([0, 1], (y.shape[1], 1))
             self.coding_ = np.array([min(y.min(), 0), 1]).astype(y.dtype)
             return labels
         check_classification_targets(y)

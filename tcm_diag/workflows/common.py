@@ -51,6 +51,13 @@ def without_censored(study: Study) -> Study:
     )
 
 
+def cooccurrence(study: Study) -> pd.DataFrame:
+    """How many patients have each pair of labels; a label with itself is its cases."""
+    cases = study.Y.astype(float)
+    pairs = pd.MultiIndex.from_product([study.labels, study.labels], names=["label", "other"])
+    return pairs.to_frame(index=False).assign(patients=(cases.T @ cases).ravel().astype(int))
+
+
 def make_result(
     command: str,
     study: Study,

@@ -1,0 +1,6 @@
+"""Runs `tcm-diag` from a checkout: python cli.py evaluate"""
+
+from tcm_diag.cli.main import main
+
+if __name__ == "__main__":
+    main()

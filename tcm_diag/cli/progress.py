@@ -1,0 +1,46 @@
+"""Progress on standard error."""
+
+import sys
+import time
+from typing import Self
+
+import click
+
+from tcm_diag.messages import Message, translate
+
+_SECONDS_BETWEEN = {True: 0.1, False: 10.0}  # on a terminal, and in a log
+
+
+class ProgressLine:
+    """Rewrites one line on a terminal; elsewhere writes a line now and then."""
+
+    def __init__(self, lang: str) -> None:
+        self.lang, self.on_terminal = lang, sys.stderr.isatty()
+        self.started, self.shown, self.width = time.monotonic(), float("-inf"), 0
+
+    def __call__(self, done: int, total: int) -> None:
+        now = time.monotonic()
+        if now - self.shown < _SECONDS_BETWEEN[self.on_terminal]:
+            return
+        minutes, seconds = divmod(round((now - self.started) * (total - done) / done), 60)
+        message = Message(
+            "{done} of {total} done, about {minutes}:{seconds:02} left",
+            done=done,
+            total=total,
+            minutes=minutes,
+            seconds=seconds,
+        )
+        line = translate(message, self.lang)
+        self._clear()
+        click.echo(line, err=True, nl=not self.on_terminal)
+        self.shown, self.width = now, 2 * len(line)  # a Chinese character takes two columns
+
+    def _clear(self) -> None:
+        if self.on_terminal and self.width:
+            click.echo("\r" + " " * min(self.width, 78) + "\r", err=True, nl=False)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._clear()

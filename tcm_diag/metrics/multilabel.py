@@ -1,0 +1,117 @@
+"""The five multi-label metrics. Each takes (patients, labels) truth and scores.
+
+The four ranking metrics use the patients who have some labels but not all, and are NaN when there are none.
+Tied scores take the worst rank. Scores may have further axes in front, which gives one figure for each.
+"""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from tcm_diag.arrays import Bools, Floats, Ints
+from tcm_diag.messages import InputError
+from tcm_diag.metrics.labels import as_labels
+
+METRICS = (
+    "hamming_loss",
+    "one_error",
+    "coverage",
+    "coverage_normalized",
+    "ranking_loss",
+    "average_precision",
+)
+
+
+def hamming_loss(Y: Any, scores: Any) -> Any:
+    """The share of wrong diagnoses, where a score of 0.5 or more diagnoses."""
+    return Scored(Y, scores).hamming_loss
+
+
+def one_error(Y: Any, scores: Any) -> Any:
+    """How often the top label is not a true one; of tied top labels, the wrong share."""
+    return Scored(Y, scores).one_error
+
+
+def coverage(Y: Any, scores: Any) -> Any:
+    """How many steps down the ranking it takes to cover every true label."""
+    return Scored(Y, scores).coverage
+
+
+def ranking_loss(Y: Any, scores: Any) -> Any:
+    """The share of pairs of a true and a false label in which the true one is not ahead."""
+    return Scored(Y, scores).ranking_loss
+
+
+def average_precision(Y: Any, scores: Any) -> Any:
+    """The share of true labels among those ranked as high as a true label, averaged."""
+    return Scored(Y, scores).average_precision
+
+
+def rankable(Y: Bools) -> Bools:
+    return np.asarray(Y.any(axis=1) & ~Y.all(axis=1))
+
+
+class Scored:
+    """Truth and scores, ranked once for all the metrics."""
+
+    def __init__(self, Y: Any, scores: Any) -> None:
+        Y, scores = (
+            as_labels(Y),
+            np.asarray(scores.toarray() if hasattr(scores, "toarray") else scores, float),
+        )
+        if Y.ndim == 1:
+            Y, scores = Y[:, None], scores[..., None]
+        if scores.shape[-2:] != Y.shape or np.isnan(scores).any():
+            raise InputError(
+                "Scores must be numbers in the shape of the labels, {shape}.", shape=str(Y.shape)
+            )
+        self._all_labels, self._all_scores = Y, scores
+        self._labels, self._scores = Y[rankable(Y)], scores[..., rankable(Y), :]
+        self._n_true = self._labels.sum(axis=1)
+
+    @cached_property
+    def _ranks(self) -> tuple[Bools, Ints, Ints]:
+        """From the top score down: whether the label is true, and how many labels and true ones score as high."""
+        order = np.argsort(-self._scores, axis=-1)
+        scores = np.take_along_axis(self._scores, order, -1)
+        true = np.take_along_axis(np.broadcast_to(self._labels, order.shape), order, -1)
+        n_labels = order.shape[-1]
+        ends_tie = np.ones(order.shape, bool)
+        ends_tie[..., :-1] = scores[..., 1:] != scores[..., :-1]
+        ends = np.where(ends_tie, np.arange(n_labels), n_labels)
+        worst = np.minimum.accumulate(ends[..., ::-1], axis=-1)[..., ::-1]
+        return true, worst + 1, np.take_along_axis(true.cumsum(axis=-1), worst, -1)
+
+    @property
+    def hamming_loss(self) -> Any:
+        return ((self._all_scores >= 0.5) != self._all_labels).mean(axis=(-2, -1))
+
+    @property
+    def one_error(self) -> Any:
+        _, rank, true_rank = self._ranks
+        return _mean(1 - true_rank[..., 0] / rank[..., 0])
+
+    @property
+    def coverage(self) -> Any:
+        true, rank, _ = self._ranks
+        return _mean((rank * true).max(axis=-1) - 1)
+
+    @property
+    def coverage_normalized(self) -> Any:
+        return self.coverage / self._labels.shape[1]
+
+    @property
+    def ranking_loss(self) -> Any:
+        true, rank, true_rank = self._ranks
+        pairs = self._n_true * (self._labels.shape[1] - self._n_true)
+        return _mean(((rank - true_rank) * true).sum(axis=-1) / pairs)
+
+    @property
+    def average_precision(self) -> Any:
+        true, rank, true_rank = self._ranks
+        return _mean((true * true_rank / rank).sum(axis=-1) / self._n_true)
+
+
+def _mean(by_patient: Floats) -> Any:
+    return by_patient.mean(axis=-1) if by_patient.shape[-1] else by_patient.sum(axis=-1) * np.nan

@@ -1,0 +1,37 @@
+"""The difference between two models that were tested on the same folds."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import stdtr, stdtrit
+
+from tcm_diag.arrays import Floats
+
+
+class Difference(NamedTuple):
+    difference: float
+    low: float
+    high: float
+    p: float
+
+    @property
+    def within_noise(self) -> bool:
+        return not (self.low > 0 or self.high < 0)
+
+
+def paired_difference(first: Floats, second: Floats, folds: int, tried: int = 1) -> Difference:
+    """The mean of first - second over the folds of every repeat, with its 95% interval.
+
+    Training sets overlap, so the folds' differences are not independent. Nadeau and Bengio (2003) allow for
+    that by adding the ratio of test to training rows to the 1/n in the variance of their mean. Where `first` is
+    the best of several that were `tried`, Bonferroni's rule widens the interval.
+    """
+    differences = (first - second)[~np.isnan(first - second)]
+    n = len(differences)
+    if n < 2:
+        return Difference(float(differences[0]) if n else np.nan, np.nan, np.nan, np.nan)
+    mean = float(differences.mean())
+    error = float(np.sqrt(differences.var(ddof=1) * (1 / n + 1 / (folds - 1))))
+    reach = float(stdtrit(n - 1, 1 - 0.025 / tried)) * error
+    p = float(2 * stdtr(n - 1, -abs(mean) / error)) if error else float(mean == 0)
+    return Difference(mean, mean - reach, mean + reach, min(p * tried, 1))

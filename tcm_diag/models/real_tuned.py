@@ -1,0 +1,122 @@
+"""REAL that settles its own subset size, neighbours, item weights and smoothing for each syndrome.
+
+Votes are taken at several sizes and numbers of neighbours, with equal and with score-weighted items. A ridge
+logistic model, fitted to votes for held-out patients, says how much each counts. Picking a single winner
+instead mostly picks noise at a few hundred patients.
+"""
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+from scipy.special import expit, logit
+
+from tcm_diag.arrays import Floats, Ints
+from tcm_diag.data.study import Study
+from tcm_diag.kernels.space import Points
+from tcm_diag.models.base import EachLabel, Predictor, side_by_side
+from tcm_diag.models.blend import Blend, fit_blend
+from tcm_diag.models.votes import Patterns, require_neighbours, tally
+from tcm_diag.selection.ranking import Ranking, ranking_of
+from tcm_diag.settings import Settings
+from tcm_diag.validation.loop import pooled, resample
+from tcm_diag.validation.splits import inner_folds
+
+_SIZE_SHARES = np.array([1 / 8, 1 / 4, 1 / 2, 1])  # of the cap on items
+_NEIGHBOUR_MULTIPLES = np.array([1, 3, 9])
+_SMOOTHING_MULTIPLES = (1, 4)
+_PENALTY = 15.0
+_LEAST_WEIGHT = 1e-3
+
+
+@dataclass(frozen=True, eq=False)
+class TunedNeighbours(Predictor):
+    patterns: Patterns
+    weights: Floats  # (weighting, item)
+    sizes: Ints
+    neighbors: Ints
+    smoothing: float
+    blend: Blend  # of the votes, in the order weighting, size, neighbours
+
+    @property
+    def used(self) -> Ints:
+        return np.sort(self.patterns.columns)
+
+    def predict(self, X: Floats) -> Floats:
+        patterns = self.patterns
+        points = Points(patterns.answers, X[:, patterns.columns], patterns.nominal)
+        items = np.arange(len(patterns.columns))
+        votes = _votes(points, items, patterns.counts, self.weights, self.sizes, self.neighbors)
+        evidence = _evidence(votes, self.neighbors, self.smoothing, *patterns.counts.sum(axis=1))
+        return expit(self.blend.logits(evidence))[:, None]
+
+
+def fit_real_tuned(study: Study, settings: Settings, ranking: Ranking | None = None) -> EachLabel:
+    require_neighbours(settings.neighbors, len(study))
+    splits = inner_folds(study, settings.seed)
+    sizes = np.unique(np.ceil(min(settings.k, len(study.items)) * _SIZE_SHARES).astype(np.int64))
+    fewest = len(study) - max(len(split.test) for split in splits)
+    neighbors = np.unique(np.minimum(settings.neighbors * _NEIGHBOUR_MULTIPLES, fewest))
+    # Items are ranked afresh in each inner fold, or the votes would flatter them. The folds share the trees.
+    inner = replace(settings, trees=-(-settings.trees // len(splits)), jobs=1)
+    votes = pooled(
+        splits, resample(partial(_held_out_votes, inner, sizes, neighbors), study, splits, settings.jobs)
+    )
+    ranking = ranking or ranking_of(study, settings)
+    parts: list[Predictor] = []
+    for label, y in enumerate(study.Y.T):
+        trials = []
+        for smoothing in np.multiply(settings.smoothing, _SMOOTHING_MULTIPLES).tolist():
+            evidence = _evidence(votes[:, label], neighbors, smoothing, len(y), y.sum())
+            trials.append((*fit_blend(evidence, y, _PENALTY), smoothing, evidence))
+        blend, _, smoothing, evidence = max(trials, key=lambda trial: trial[1])
+        # Sizes past the largest that counts are dropped, which shortens the questionnaire.
+        coefficients = blend.coefficients.reshape(-1, len(sizes), len(neighbors))
+        n_sizes = 1 + np.flatnonzero(coefficients.any(axis=(0, 2))).max(initial=0)
+        items = ranking.order[label, : sizes[n_sizes - 1]]
+        parts.append(
+            TunedNeighbours(
+                Patterns.of(study.with_label(label), items)[0],
+                _weightings(ranking.scores[label, items]),
+                sizes[:n_sizes],
+                neighbors,
+                smoothing,
+                Blend(blend.intercept, coefficients[:, :n_sizes].ravel()),
+                training_scores=expit(blend.logits(evidence))[:, None],
+            )
+        )
+    return side_by_side(parts)
+
+
+def _held_out_votes(settings: Settings, sizes: Ints, neighbors: Ints, train: Study, test: Floats) -> Floats:
+    """(patient, label, vote, neighbours)."""
+    ranking, points = ranking_of(train, settings), Points(train.X, test, train.nominal)
+    by_label = [
+        _votes(points, items, np.array([np.ones_like(y), y]), _weightings(scores[items]), sizes, neighbors)
+        for y, items, scores in zip(train.Y.T, ranking.order[:, : sizes[-1]], ranking.scores, strict=True)
+    ]
+    return np.stack(by_label, axis=1)
+
+
+def _weightings(scores: Floats) -> Floats:
+    """Equal weights, and weights in proportion to the falling scores."""
+    shares = np.maximum(scores / scores[0], _LEAST_WEIGHT) if scores[0] > 0 else np.ones(len(scores))
+    return np.array([np.ones(len(scores)), shares])
+
+
+def _votes(
+    points: Points, items: Ints, counts: Ints, weightings: Floats, sizes: Ints, neighbors: Ints
+) -> Floats:
+    """(patient, weighting and size, neighbours)."""
+    votes = [
+        tally(points, points.subsets(items, sizes, weights), counts, neighbors).votes()
+        for weights in weightings
+    ]
+    return np.concatenate(votes)[:, :, 0].transpose(2, 0, 1)
+
+
+def _evidence(votes: Floats, neighbors: Ints, smoothing: float, patients: int, cases: int) -> Floats:
+    """(patient, vote): the log odds among neighbours, smoothed towards prevalence, less those of prevalence."""
+    prevalence = (cases + 0.5) / (patients + 1)
+    shares = (votes + 2 * smoothing * prevalence) / (neighbors + 2 * smoothing)
+    return (logit(shares) - logit(prevalence)).reshape(len(votes), -1)

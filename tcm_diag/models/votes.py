@@ -1,0 +1,85 @@
+"""Neighbours' votes, with tied patients sharing the places that are left."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Self
+
+import numpy as np
+
+from tcm_diag.arrays import Bools, Floats, Ints
+from tcm_diag.data.study import Study, row_ranks
+from tcm_diag.kernels.neighbours import Space, Subsets, count_neighbours
+from tcm_diag.kernels.space import Points
+from tcm_diag.messages import InputError
+from tcm_diag.parallel import run_all
+
+_PAIRS_PER_TASK = 20_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Patterns:
+    """The distinct answers to some items among the training patients, sorted, with their counts."""
+
+    columns: Ints
+    answers: Floats  # (patterns, columns)
+    nominal: Bools
+    counts: Ints  # (1 + labels, patterns): the patients, then each label's cases
+
+    @classmethod
+    def of(cls, study: Study, columns: Ints) -> tuple[Self, Ints]:
+        """The patterns, and which of them each patient has."""
+        chosen = study.X[:, columns]
+        which = row_ranks(chosen)
+        answers = np.empty((which.max() + 1, len(columns)))
+        answers[which] = chosen
+        counts = np.array([np.bincount(which, weights) for weights in (None, *study.Y.T)], np.int32)
+        return cls(columns, answers, study.nominal[columns], counts), which
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    """Counts of the patients nearer than the k-th and of those tied with it."""
+
+    nearer: Ints  # (subset, k, 1 + labels, query)
+    tied: Ints
+    k: Ints
+
+    def __getitem__(self, queries: slice | Ints) -> "Tally":
+        return Tally(self.nearer[..., queries], self.tied[..., queries], self.k)
+
+    def votes(self, own: Bools | bool | None = None) -> Floats:
+        """(subset, k, label, query) votes. With `own` labels, a query is a training patient, who is left out."""
+        nearer, tied = self.nearer[:, :, :1], self.tied[:, :, :1]
+        nearer_cases, tied_cases = self.nearer[:, :, 1:], self.tied[:, :, 1:]
+        if own is not None:
+            is_nearer = nearer > 0  # else the k-th distance is 0, and the patient is among the tied
+            nearer, nearer_cases = nearer - is_nearer, nearer_cases - (is_nearer & own)
+            tied, tied_cases = tied - ~is_nearer, tied_cases - (~is_nearer & own)
+        return nearer_cases + tied_cases * (self.k[:, None, None] - nearer) / tied
+
+
+def tally(
+    points: Points, subsets: Subsets, counts: Ints, k: Ints, training: int = 0, jobs: int | None = 1
+) -> Tally:
+    """The first `training` queries are among the reference, so they take up one place more."""
+    n_queries = len(points.space.queries)
+    places = k + (np.arange(n_queries) < training)[:, None]
+    batch = max(_PAIRS_PER_TASK // counts.shape[1], 100)
+    tasks = [(start, min(start + batch, n_queries)) for start in range(0, n_queries, batch)]
+    work = partial(_one_batch, points.space, subsets, points.padded(counts), places)
+    nearer, tied = np.concatenate(run_all(work, tasks, jobs if len(tasks) > 1 else 1), axis=-1)
+    return Tally(nearer, tied, k)
+
+
+def _one_batch(space: Space, subsets: Subsets, counts: Ints, places: Ints, task: tuple[int, int]) -> Ints:
+    return count_neighbours(space, subsets, counts, places, *task)
+
+
+def require_neighbours(neighbors: int, patients: int) -> None:
+    if neighbors >= patients:
+        raise InputError(
+            "{neighbors} neighbours need more training patients than the {patients} there are "
+            "(n_samples={patients}). Lower --neighbors.",
+            neighbors=neighbors,
+            patients=patients,
+        )

@@ -1,0 +1,48 @@
+"""How an item differs between the patients with a syndrome and those without."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tcm_diag.arrays import Bools, Floats
+from tcm_diag.data.item import Item
+from tcm_diag.metrics.roc import Z_95
+
+
+class Contrast(NamedTuple):
+    direction: str  # "+" where higher answers, or the category, point to the syndrome; "-" against it; "0"
+    answer: str | None  # what counts as present, unless that is a plain yes
+    with_label: float  # how often it is present
+    without_label: float
+    ratio: float  # the odds ratio and its 95% interval
+    low: float
+    high: float
+
+
+def contrast(item: Item, answers: Floats, y: Bools) -> Contrast:
+    """From the patients who answered. The interval is Woolf's, with 0.5 added to every cell if one is empty."""
+    answers, y = answers[~np.isnan(answers)], y[~np.isnan(answers)]
+    if y.all() or not y.any() or not np.ptp(answers):
+        return Contrast("0", None, *[np.nan] * 5)
+    present, answer = _present(item, answers, y)
+    compared = present if item.kind == "categorical" else answers
+    lead = compared[y].mean() - compared[~y].mean()
+    direction = "0" if abs(lead) <= 1e-12 * abs(answers).max() else "+" if lead > 0 else "-"
+    cells = np.bincount(2 * y + present, minlength=4).astype(float)
+    cells += 0.5 * (cells == 0).any()
+    log_ratio, reach = np.log(cells[0] * cells[3] / (cells[1] * cells[2])), Z_95 * np.sqrt((1 / cells).sum())
+    ratios = np.exp([log_ratio, log_ratio - reach, log_ratio + reach])
+    return Contrast(direction, answer, present[y].mean(), present[~y].mean(), *ratios)
+
+
+def _present(item: Item, answers: Floats, y: Bools) -> tuple[Bools, str | None]:
+    """Any grade above the lowest, a number above the median, or the category that differs most."""
+    values = np.unique(answers)
+    if item.kind == "categorical":
+        leads = np.array([np.mean(answers[y] == value) - np.mean(answers[~y] == value) for value in values])
+        category = values[np.lexsort([leads, abs(leads).round(12)])[-1]]
+        return answers == category, f"= {item.answer(category)}"
+    if item.kind == "binary":
+        return answers > values[0], None
+    edge = min(np.median(answers), values[-2]) if item.kind == "numeric" else values[0]
+    return answers > edge, f"> {item.answer(edge)}"

@@ -1,0 +1,38 @@
+"""Random-forest permutation importance (Breiman 2001)."""
+
+from functools import partial
+from math import isqrt
+
+import numpy as np
+
+from tcm_diag.arrays import Floats, Ints
+from tcm_diag.data.study import Study
+from tcm_diag.kernels.binning import bin_items
+from tcm_diag.kernels.importance import Planes, bit_planes, summed_importance
+from tcm_diag.kernels.tree import Table, lay_out, workspace
+from tcm_diag.parallel import run_all
+from tcm_diag.settings import Settings
+
+_TREES_PER_TASK = 50  # fixed, so that sums do not depend on the number of workers
+_CELLS_PER_TASK = 500_000
+
+
+def tree_seeds(settings: Settings, patients: int) -> list[Ints]:
+    """A seed for each tree, in batches that take a moment each, so that Ctrl-C is never kept waiting."""
+    seeds = np.random.default_rng(settings.seed).integers(2**63, size=settings.trees)
+    batch = int(np.clip(_CELLS_PER_TASK // patients, 1, _TREES_PER_TASK))
+    return [seeds[start : start + batch] for start in range(0, settings.trees, batch)]
+
+
+def permutation_importance(study: Study, settings: Settings) -> Floats:
+    """(labels, items): the mean drop in out-of-bag accuracy when an item is permuted."""
+    table = lay_out(bin_items(study.X, study.nominal), study.nominal)
+    batches = tree_seeds(settings, len(study))
+    tasks = [(y, seeds) for y in np.ascontiguousarray(study.Y.T, np.uint8) for seeds in batches]
+    sums = run_all(partial(_one_batch, table, bit_planes(table)), tasks, settings.jobs)
+    return np.reshape(sums, (len(study.labels), len(batches), -1)).sum(axis=1) / settings.trees
+
+
+def _one_batch(table: Table, planes: Planes, task: tuple[Ints, Ints]) -> Floats:
+    y, seeds = task
+    return summed_importance(table, planes, y, isqrt(len(table.levels)), seeds, workspace(table))

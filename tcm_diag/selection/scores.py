@@ -1,0 +1,48 @@
+"""The two item scores as `(X, y)` functions, for use on their own or in scikit-learn's `SelectKBest`."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from tcm_diag.arrays import Floats
+from tcm_diag.data.study import Study
+from tcm_diag.messages import InputError
+from tcm_diag.metrics.labels import as_labels
+from tcm_diag.selection.forest import permutation_importance
+from tcm_diag.selection.gain import gain_in_bits
+from tcm_diag.settings import Settings
+
+
+def forest_importance(
+    X: Any,
+    y: Any,
+    n_trees: int = Settings.trees,
+    random_state: int = Settings.seed,
+    n_jobs: int | None = 1,
+    categorical: Sequence[int] = (),
+) -> Floats:
+    """For each column, the mean drop in out-of-bag accuracy when it is permuted.
+
+    `categorical` lists the columns whose values have no order. A label matrix gives a row for each label.
+    """
+    settings = Settings(trees=n_trees, seed=random_state, jobs=n_jobs)
+    scores = permutation_importance(_study(X, y, categorical).in_canonical_order(), settings)
+    return scores[0] if np.ndim(y) == 1 else scores
+
+
+def information_gain(X: Any, y: Any, categorical: Sequence[int] = ()) -> Floats:
+    """For each column, H(y) - H(y | column) in bits. Over 10 distinct values make 5 equal-count bins."""
+    scores = gain_in_bits(_study(X, y, categorical))
+    return scores[0] if np.ndim(y) == 1 else scores
+
+
+def _study(X: Any, y: Any, categorical: Sequence[int]) -> Study:
+    answers, labels = np.asarray(X.toarray() if hasattr(X, "toarray") else X, float), as_labels(y)
+    if answers.ndim != 2 or not answers.size or len(answers) != len(labels):
+        raise InputError(
+            "X must be a table with a row for each of the {labels} labels, not of shape {shape}.",
+            labels=len(labels),
+            shape=str(answers.shape),
+        )
+    return Study.from_arrays(answers, labels, categorical).imputed()
