@@ -17,6 +17,8 @@ def data_file(run: dict[str, Any]) -> str:
 
 def command_words(run: dict[str, Any]) -> list[str]:
     settings = dict(run["settings"])
+    if run["command"] == "scale":
+        return ["tcm-diag", "scale", settings["scale"]]
     data = data_file(run) or (None if run["simulated"] else "DATA")  # a DataFrame must first be saved
     files = [settings.pop("model_file", None), data, settings.pop("second", None)]
     words = ["tcm-diag", run["command"], *map(str, filter(None, files))]
@@ -26,7 +28,7 @@ def command_words(run: dict[str, Any]) -> list[str]:
             words.append(flag)
         elif value is not None and value is not False:
             words += [word for text in _values(name, value) for word in (flag, text)]
-    return words
+    return [*words, "--out", "model.tcm"] if run["command"] == "fit" else words
 
 
 def _values(name: str, value: Any) -> list[str]:

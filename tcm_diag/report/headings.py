@@ -9,6 +9,7 @@ COMMANDS = {
     "fit": Message("A fitted model"),
     "predict": Message("Predictions for new patients"),
     "check": Message("Data check"),
+    "scale": Message("A questionnaire"),
     "screen": Message("Screening of risk factors"),
     "crossval": Message("Validation of an outcome model"),
     "calibrate": Message("Calibration of risks"),

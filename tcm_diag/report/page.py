@@ -80,6 +80,8 @@ def _templates() -> jinja2.Environment:
 
 def _data(words: Wording) -> list[tuple[Message, object]]:
     run, left_out = words.result.run, words.result.left_out
+    if run["command"] == "scale":
+        return [(Message("Items"), run["items"]), (Message("Syndromes"), run["labels"])]
     facts: list[tuple[Message, object]] = []
     if data_file(run) or run["simulated"]:
         facts.append((Message("Source"), data_file(run) or words.say(Message("Simulated data"))))
@@ -89,13 +91,17 @@ def _data(words: Wording) -> list[tuple[Message, object]]:
     facts += [(Message("Patients analysed"), run["patients"]), (Message("Items"), run["items"])]
     if outcome := run["settings"].get("outcome"):
         return [*facts, (Message("Outcome"), words.both(outcome))]
-    return [*facts, (Message("Syndromes"), run["labels"])] if run["labels"] else facts
+    return facts if words.is_of_one_outcome else [*facts, (Message("Syndromes"), run["labels"])]
 
 
 def _provenance(run: dict[str, Any]) -> list[tuple[Message, object]]:
-    seed = [(Message("Seed"), run["settings"]["seed"])] if "seed" in run["settings"] else []
     versions = ", ".join(f"{name} {version}" for name, version in run["versions"].items())
-    return [*seed, (Message("Versions"), versions), (Message("Data hash"), run["data_hash"])]
+    facts = {
+        Message("Seed"): run["settings"].get("seed"),
+        Message("Versions"): versions,
+        Message("Data hash"): run.get("data_hash"),
+    }
+    return [(name, value) for name, value in facts.items() if value is not None]
 
 
 def _with_own_ids(svg: str, prefix: str) -> str:

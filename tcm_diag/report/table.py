@@ -1,5 +1,6 @@
 """A table as people read it: rounded, with each figure's spread beside it, in the reader's language."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -36,7 +37,7 @@ class View:
     keys: int = 1  # the leading columns that say what a row is about
     group: str | None = None  # a column whose values head groups of rows
     notes: list[Message] = field(default_factory=list)
-    headings: dict[str, str] = field(default_factory=dict)  # where a column's usual heading will not do
+    headings: Mapping[str, str] = field(default_factory=dict)  # where a column's usual heading will not do
     once: tuple[str, ...] = ()  # columns left blank while the first column repeats
     optional: tuple[str, ...] = ()  # columns that a narrow console does without, in this order
     detail: bool = False  # for the report, and too long for a screen

@@ -8,6 +8,7 @@ from typing import TypeAlias
 
 from rich.cells import cell_len
 
+from tcm_diag.messages import Message
 from tcm_diag.report.table import Table, tabulate
 from tcm_diag.report.views import views
 from tcm_diag.report.wording import SIMULATED, Wording
@@ -29,12 +30,12 @@ def as_text(words: Wording, width: int) -> str:
     """The tables, then the findings. Sentences are left for the console to wrap, so that they copy whole."""
     result = words.result
     parts = [words.say(SIMULATED)] if result.simulated else []
-    parts += [_table(tabulate(view, words), width) for view in views(words, brief=True)]
+    parts += [_table(tabulate(view, words), words, width) for view in views(words, brief=True)]
     parts += ["\n".join(map(words.say, result.findings))]
     return "\n\n".join(filter(None, parts))
 
 
-def _table(table: Table, width: int) -> str:
+def _table(table: Table, words: Wording, width: int) -> str:
     if _span(_column_widths(table)) > width:  # "0.812±0.031" reads as well, and often makes it fit
         table = _tightened(table)
     natural = dict(enumerate(_column_widths(table)))
@@ -45,7 +46,12 @@ def _table(table: Table, width: int) -> str:
     lines = wrap(table.title, width, cell_len)
     for number, columns in enumerate(_blocks(widths, table.keys, width)):
         lines += [""] * bool(number) + _block(table, columns, widths, width)
-    return "\n".join(lines + (wrap(table.note, width, cell_len) if table.note else []))
+    notes = [table.note] if table.note else []
+    if unshown := [heading for column, heading in enumerate(table.headings) if column not in widths]:
+        notes.append(
+            Message("No room for {columns}: widen the console, or use --format json.", columns=unshown)
+        )
+    return "\n".join(lines + [line for note in notes for line in wrap(words.say(note), width, cell_len)])
 
 
 def _tightened(table: Table) -> Table:

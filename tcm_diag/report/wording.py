@@ -30,6 +30,11 @@ class Wording:
     result: Result
     lang: str
 
+    @property
+    def is_of_one_outcome(self) -> bool:
+        run = self.result.run
+        return run["labels"] == 1 and not run["settings"].get("labels")
+
     def say(self, text: str) -> str:
         """A sentence in this language, calling models and calibrators what the tables call them."""
         if isinstance(text, Message) and (coded := text.values.keys() & _CODED_FIELDS):
@@ -65,7 +70,7 @@ class Wording:
         return f"{name}（{title}）" if self.lang == "zh" else f"{name} ({title})"
 
     def heading(self, column: str) -> str:
-        if column == "label" and self.result.run["settings"].get("outcome"):
+        if column == "label" and self.is_of_one_outcome:
             return self.say(Message("Outcome"))
         stem, _, end = column.rpartition("_")
         if column not in COLUMNS and stem in COLUMNS and end in SPREADS:
@@ -76,6 +81,8 @@ class Wording:
         """A code or a boolean in words. Anything else is the user's own, and stays as it is."""
         if isinstance(value, bool):
             return self.say(YES if value else NO)
+        if (column, value) == ("item", _INTERCEPT):
+            return self.say(Message("Intercept"))
         if column == "folds" and str(value).isdecimal():
             return self.say(Message("{count}-fold", count=value))
         return self.say(CODES[column][value]) if value in CODES.get(column, ()) else value
@@ -100,7 +107,7 @@ class Wording:
     def term(self, row: pd.Series, alone: bool = False) -> str:
         """A regression's term. `alone` gives the item's title without the user's header."""
         if row["item"] == _INTERCEPT:
-            return self.say(Message("Intercept"))
+            return self.code("item", _INTERCEPT)
         item = self.title(row["item"]) if alone else self.both(row["item"])
         if pd.isna(row["level"]):
             return item

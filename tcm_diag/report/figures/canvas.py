@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import matplotlib
 from matplotlib.axes import Axes
@@ -19,14 +19,16 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.lines import Line2D
 from matplotlib.textpath import text_to_path
-from matplotlib.ticker import MaxNLocator
-from matplotlib.transforms import offset_copy
+from matplotlib.ticker import Locator, MaxNLocator
+from matplotlib.transforms import ScaledTranslation
 from rich.cells import cell_len
 
 from tcm_diag.messages import Message
 from tcm_diag.report.figures import fonts
 from tcm_diag.report.wording import Wording
 from tcm_diag.report.wrapping import one_line, wrap
+
+Style: TypeAlias = dict[str, Any]  # matplotlib's keyword arguments
 
 # Okabe and Ito's colours, which people with any common colour blindness can tell apart.
 BLUE, VERMILION, GREEN, ORANGE, SKY = "#0072B2", "#D55E00", "#009E73", "#E69F00", "#56B4E9"
@@ -37,8 +39,9 @@ POINTS = 8
 LINE = POINTS * 1.3 / 72  # the height of a line of text
 EDGE = 0.12
 _DPI = 300
+_MOST_TICKS = 7
 
-_STYLE = {
+_STYLE: dict[Any, Any] = {
     "font.size": POINTS,
     "font.sans-serif": fonts.LATIN,
     "text.parse_math": False,
@@ -68,7 +71,9 @@ _STYLE = {
 @contextmanager
 def styled() -> Iterator[None]:
     """Our style, whatever the user's own matplotlib settings, which are left as they were."""
-    defaults = {key: value for key, value in matplotlib.rcParamsDefault.items() if key != "backend"}
+    defaults: dict[Any, Any] = {
+        key: value for key, value in matplotlib.rcParamsDefault.items() if key != "backend"
+    }
     with matplotlib.rc_context(), warnings.catch_warnings():
         matplotlib.rcParams.update({**defaults, **_STYLE, "font.family": list(fonts.families())})
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
@@ -118,20 +123,28 @@ def height_of(texts: Sequence[str]) -> float:
     return LINE * max((text.count("\n") + 1 for text in texts if text), default=0)
 
 
-class _RoomyTicks(MaxNLocator):
+class _RoomyTicks(Locator):
     """As many round ticks as an axis of so many inches can label without their touching."""
 
     def __init__(self, inches: float) -> None:
-        super().__init__(6, steps=[1, 2, 5, 10])
         self.inches = inches
 
-    def tick_values(self, vmin: float, vmax: float) -> Any:
-        ticks = super().tick_values(vmin, vmax)
-        step = ticks[1] - ticks[0]
-        decimals = max(0, -math.floor(math.log10(step) + 1e-9))
-        needed = 0.07 + max(width_of(f"{end:.{decimals}f}".replace("-", "−")) for end in (vmin, vmax))
-        every = math.ceil(needed / (self.inches * step / (vmax - vmin)))
-        return [tick for tick in ticks if round(tick / step) % every == 0]
+    def __call__(self) -> Sequence[float]:
+        assert self.axis is not None
+        low, high = sorted(self.axis.get_view_interval())
+        power = math.floor(math.log10((high - low) / _MOST_TICKS))
+        ticks: list[float] = []
+        for step in (factor * 10.0**power for factor in (1, 2, 5, 10, 20, 50, 100)):
+            finer = ticks
+            ticks = [
+                n * step for n in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
+            ]
+            if len(ticks) < 2:
+                return [finer[0], finer[-1]]
+            label = f"{low:.{max(0, -math.floor(math.log10(step) + 1e-9))}f}".replace("-", "−")
+            if len(ticks) <= _MOST_TICKS and width_of(label) + 0.1 <= self.inches * step / (high - low):
+                break
+        return ticks
 
 
 def panels(
@@ -144,7 +157,7 @@ def panels(
     right: float = 0.0,
     xlabel: str = "",
     ylabel: str = "",
-    legend: Sequence[tuple[str, dict[str, Any]]] = (),
+    legend: Sequence[tuple[str, Style]] = (),
     width: float = WIDTH,
     wide_titles: bool = False,
 ) -> tuple[Canvas, list[Axes]]:
@@ -156,7 +169,7 @@ def panels(
     across = (width - 2 * EDGE - left - right - between * (columns - 1)) / columns
     height = across if height is None else height
     titles = [fitted(title, (across + (left if wide_titles else EDGE)) / 1.07) for title in titles]
-    placing = {"loc": "center", "x": 0.5 - left / across / 2} if wide_titles else {}
+    placing: Style = {"loc": "center", "x": 0.5 - left / across / 2} if wide_titles else {}
     xlabel, ylabel = fitted(xlabel, across + 2 * min(between, EDGE + right)), fitted(ylabel, height)
     above, below = height_of(titles) * 1.1 + 0.1, 0.28 + height_of([xlabel])
     key_columns, key_height = _legend_shape([name for name, _ in legend], width)
@@ -207,6 +220,6 @@ class Rows:
     def arrange(self, axes: Axes, named: bool = True, height: float | None = None) -> None:
         axes.set(ylim=(height or self.height, 0), yticks=[])
         if named:  # plain texts cost a fraction of what ticks do
-            beside = offset_copy(axes.get_yaxis_transform(), axes.figure, x=-4, units="points")
+            beside = axes.get_yaxis_transform() + ScaledTranslation(-4 / 72, 0, axes.figure.dpi_scale_trans)
             for place, name in zip(self.places, self.names, strict=True):
                 axes.text(0, place, name, transform=beside, ha="right", va="center", ma="right")

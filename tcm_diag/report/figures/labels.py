@@ -20,6 +20,7 @@ from tcm_diag.report.figures.canvas import (
     WIDTH,
     Canvas,
     Rows,
+    Style,
     fitted,
     height_of,
     panels,
@@ -31,7 +32,7 @@ from tcm_diag.report.wording import Wording
 
 _MOST_ITEMS = 20
 _MOST_LABELS = 48
-_ROWS_A_PAGE = 48
+_ROWS_A_PAGE, _ROWS_BETWEEN_PANELS = 60, 5
 _DIRECTIONS = {"+": VERMILION, "-": BLUE, "0": GREY}
 _SCORES = {"rf": Message("Permutation importance"), "ig": Message("Information gain (bits)")}
 
@@ -46,7 +47,9 @@ def top_items(words: Wording) -> Iterator[Plan]:
             count=longest,
             method=words.cell("method", method),
         )
-        for name, part in pages(f"top-items-{method}", tops, 2 * (_ROWS_A_PAGE // (longest + 1))):
+        for name, part in pages(
+            f"top-items-{method}", tops, 2 * (_ROWS_A_PAGE // (longest + _ROWS_BETWEEN_PANELS))
+        ):
             yield Plan(name, words.say(caption), partial(_top_items, words, part, _SCORES[method]))
 
 
@@ -83,7 +86,7 @@ def _top_items(words: Wording, tops: Sequence[pd.DataFrame], score: Message) -> 
     for axes, top, rows in zip(grid, tops, sides, strict=True):
         colours = [_DIRECTIONS[direction] for direction in top["direction"]]
         axes.hlines(rows.places, 0, top["score"], colours, linewidth=6.5)  # one artist, where bars are many
-        axes.set_xlim(left=min(0, 1.05 * top["score"].min()), right=1.05 * top["score"].max() or 1)
+        axes.set_xlim(left=min(0, 1.05 * top["score"].min()), right=max(0, 1.05 * top["score"].max()) or 0.01)
         rows.arrange(axes, height=height)
     return figure
 
@@ -134,7 +137,7 @@ def _cooccurrence(words: Wording, counts: pd.DataFrame) -> Canvas:
             text = f"{values[row, column]:.0f}"
             axes.text(column + 0.5, row + 0.5, text, ha="center", va="center", color=ink, size=cell_points)
     for place, name in enumerate(names):
-        number = {"s": str(place + 1), "color": GREY, "size": points_for(f"{size}.")}
+        number: Style = {"s": str(place + 1), "color": GREY, "size": points_for(f"{size}.")}
         axes.text(-(numbers + 0.05) / across, place + 0.5, name, ha="right", va="center", ma="right")
         axes.text(-0.05 / across, place + 0.5, ha="right", va="center", **number)
         axes.text(place + 0.5, size + 0.05 / down, ha="center", va="top", **number)
@@ -166,7 +169,7 @@ def _dots(words: Wording, table: pd.DataFrame, columns: list[str]) -> Canvas:
     )
     for axes, column in zip(grid, columns, strict=True):
         axes.hlines(rows.places, 0, 1, FAINT, linewidth=0.6)
-        axes.plot(table[column].to_numpy(float), rows.places, "o", color=BLUE, markersize=4.5, clip_on=False)
-        axes.set_xlim(0, 1)
+        axes.plot(table[column].to_numpy(float), rows.places, "o", color=BLUE, markersize=4.5)
+        axes.set_xlim(-0.04, 1.04)
         rows.arrange(axes, named=axes is grid[0])
     return figure

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import Any
 
 import pandas as pd
 from matplotlib.axes import Axes
@@ -18,6 +17,7 @@ from tcm_diag.report.figures.canvas import (
     VERMILION,
     Canvas,
     Rows,
+    Style,
     fitted,
     panels,
 )
@@ -26,8 +26,8 @@ from tcm_diag.report.table import defined
 from tcm_diag.report.views.syndromes import METRICS, contenders, is_swept
 from tcm_diag.report.wording import Wording
 
-_METHODS = {"rf": {"color": BLUE, "marker": "o"}, "ig": {"color": VERMILION, "marker": "s"}}
-_BASELINES = {
+_METHODS: dict[str, Style] = {"rf": {"color": BLUE, "marker": "o"}, "ig": {"color": VERMILION, "marker": "s"}}
+_BASELINES: dict[str, Style] = {
     "prevalence": {"color": GREY, "linestyle": ":"},
     "mlknn": {"color": INK, "linestyle": "-.", "linewidth": 0.9},
 }
@@ -68,7 +68,7 @@ def _subset_sizes(words: Wording, summary: pd.DataFrame) -> Canvas:
     ]
     metrics, xlabel = list(defined(summary, list(METRICS))), words.say(Message("Items kept"))
     titles = [_metric_title(words, metric) for metric in metrics]
-    figure, grid = panels(words, titles, 3, 1.45, left=0.42, xlabel=xlabel)
+    figure, grid = panels(words, titles, 3, 1.45, left=0.5, xlabel=xlabel)
     for axes, metric in zip(grid, metrics, strict=True):
         for _, style, rows in curves:
             sizes, mean, sd = (rows[name].to_numpy(float) for name in ("k", metric, f"{metric}_sd"))
@@ -80,7 +80,7 @@ def _subset_sizes(words: Wording, summary: pd.DataFrame) -> Canvas:
     return figure
 
 
-def _baselines(axes: Axes, levels: list[tuple[str, dict[str, Any], float]]) -> None:
+def _baselines(axes: Axes, levels: list[tuple[str, Style, float]]) -> None:
     """A level line each. One so far off that it would flatten the curves is written at the edge instead."""
     low, high = axes.get_ylim()
     span = high - low
@@ -105,15 +105,16 @@ def _log_sizes(axes: Axes, sizes: list[float]) -> None:
     for size in sizes:
         if size / ticks[-1] > (sizes[-1] / sizes[0]) ** (_CLOSEST_TICKS * (1 + len(f"{size:.0f}") / 4)):
             ticks.append(size)
-    axes.set_xscale("log", subs=[])
+    axes.set_xscale("log")
+    axes.minorticks_off()
     axes.set_xticks(ticks, [f"{size:.0f}" for size in ticks])
 
 
-def _legend_in_next_cell(figure: Canvas, entries: list[tuple[str, dict[str, Any]]]) -> None:
+def _legend_in_next_cell(figure: Canvas, entries: list[tuple[str, Style]]) -> None:
     beside = figure.axes[-1].get_position()
     figure.legend(
         [Line2D([], [], **style) for _, style in entries],
-        [fitted(name, 1.55) for name, _ in entries],
+        [fitted(name, 1.6) for name, _ in entries],
         loc="center left",
         bbox_to_anchor=(beside.x1 + 0.015, (beside.y0 + beside.y1) / 2),
         handlelength=2.6,

@@ -17,6 +17,7 @@ from tcm_diag.report.figures.canvas import (
     WIDTH,
     Canvas,
     Rows,
+    Style,
     panels,
     width_of,
 )
@@ -26,10 +27,10 @@ from tcm_diag.report.views.outcome import ratio_heading
 from tcm_diag.report.wording import Wording
 
 _WIDEST_RATIO = 1000.0  # past this an interval runs off the axis, so that the others stay legible
-_FOLD = {"color": SKY, "linewidth": 0.6, "alpha": 0.6}
-_POOLED = {"color": BLUE, "linewidth": 1.6}
-_POOLED_PAPER = {"color": VERMILION, "linewidth": 1.2, "linestyle": "--"}
-CHANCE = {"color": GREY, "linewidth": 0.7, "linestyle": ":"}
+_FOLD: Style = {"color": SKY, "linewidth": 0.6, "alpha": 0.6}
+_POOLED: Style = {"color": BLUE, "linewidth": 1.6}
+_POOLED_PAPER: Style = {"color": VERMILION, "linewidth": 1.2, "linestyle": "--"}
+CHANCE: Style = {"color": GREY, "linewidth": 0.7, "linestyle": ":"}
 
 
 def ratios(words: Wording) -> Iterator[Plan]:

@@ -2,24 +2,34 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
 
 import pandas as pd
 from matplotlib.axes import Axes
 
 from tcm_diag.messages import Message
-from tcm_diag.report.figures.canvas import BLUE, GREEN, GREY, INK, ORANGE, VERMILION, WIDTH, Canvas, panels
+from tcm_diag.report.figures.canvas import (
+    BLUE,
+    GREEN,
+    GREY,
+    INK,
+    ORANGE,
+    VERMILION,
+    WIDTH,
+    Canvas,
+    Style,
+    panels,
+)
 from tcm_diag.report.figures.outcome import CHANCE
 from tcm_diag.report.figures.plan import Plan
 from tcm_diag.report.wording import Wording
 
-_CALIBRATORS: dict[str, dict[str, Any]] = {
+_CALIBRATORS: dict[str, Style] = {
     "none": {"color": ORANGE, "marker": "o"},
     "platt": {"color": BLUE, "marker": "s"},
     "isotonic": {"color": GREEN, "marker": "^"},
     "rpr": {"color": VERMILION, "marker": "D"},
 }
-_POLICIES: dict[str, dict[str, Any]] = {
+_POLICIES: dict[str, Style] = {
     "all": {"color": GREY, "linestyle": "--", "linewidth": 0.9},
     "none": {"color": INK, "linewidth": 0.7},
 }
@@ -78,7 +88,7 @@ def _lines(
     rows: pd.DataFrame,
     x: str,
     y: str,
-    legend: list[tuple[str, dict[str, Any]]],
+    legend: list[tuple[str, Style]],
     markevery: float,
 ) -> tuple[Canvas, list[Axes]]:
     models = dict(iter(rows.groupby("model", sort=False)))

@@ -50,6 +50,6 @@ def of_scale(words: Wording) -> Iterator[View]:
     tables = words.result.tables
     items = _filled(tables["items"])
     group = "dimension" if "dimension" in items else None
-    yield View(Message("Items of the scale"), items, group=group, optional=("source", "kind", "code"))
+    yield View(Message("Items of the scale"), items, group=group, optional=("kind", "code", "source"))
     yield View(Message("Syndromes of the scale"), _filled(tables["syndromes"]), optional=("code",))
     yield View(Message("Answers that exclude each other"), tables["exclusive"])

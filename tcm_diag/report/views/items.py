@@ -36,5 +36,5 @@ def of_select(words: Wording) -> Iterator[View]:
 def of_fit(words: Wording) -> Iterator[View]:
     by_label = words.result["items"].groupby("label", sort=False)["item"]
     used = by_label.agg(k="size", used=lambda items: words.joined(map(words.both, items)))
-    frame = words.result["labels"].join(used, on="label")
+    frame = words.result["labels"].join(used, on="label").fillna({"k": 0})
     yield View(Message("Items that the model uses"), frame, headings={"k": Message("Count")})
