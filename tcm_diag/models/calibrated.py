@@ -12,7 +12,7 @@ from tcm_diag.calibration.catalogue import curve_notes, fit_curve
 from tcm_diag.calibration.curve import Curve
 from tcm_diag.data.study import Study
 from tcm_diag.messages import InputError, Message
-from tcm_diag.models.base import EachLabel, Predictor
+from tcm_diag.models.base import Predictor
 from tcm_diag.models.classifiers import fit_models, for_label
 from tcm_diag.settings import CALIBRATORS, Settings, require_one_of
 from tcm_diag.validation.loop import pooled, resample
@@ -32,6 +32,9 @@ class Calibrated(Predictor):
     @property
     def used(self) -> Ints:
         return self.model.used
+
+    def used_for(self, label: int) -> Ints:
+        return self.model.used_for(label)
 
     def predict(self, X: Floats) -> Floats:
         return self.risks(self.model.predict(X))
@@ -78,7 +81,8 @@ def fit_variants(
         in_folds = (Message("In a calibration fold: {note}", note=note) for note in dict.fromkeys(inner))
         model = replace(model, notes=(*model.notes, *in_folds))
         # An item-free model gives the event rate, which is on no scale that the folds' models share.
-        own = np.where(_reads_items(model), held_out[:, place], patients.Y.mean(axis=0))
+        reads_items = [len(model.used_for(label)) > 0 for label in range(len(study.labels))]
+        own = np.where(reads_items, held_out[:, place], patients.Y.mean(axis=0))
         variants[name] = {
             calibrator: _calibrate(name, model, calibrator, own, patients, settings)
             for calibrator in calibrators
@@ -115,10 +119,6 @@ def _score(
     models = learners(train, settings)
     scores = np.stack([model.predict(test) for model in models.values()], axis=1)
     return scores, {name: model.notes for name, model in models.items()}
-
-
-def _reads_items(model: Predictor) -> list[bool]:
-    return [len(part.used) > 0 for part in (model.parts if isinstance(model, EachLabel) else [model])]
 
 
 def _calibrate(

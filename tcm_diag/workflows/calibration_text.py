@@ -69,7 +69,7 @@ def methods(
         )
     ]
     if study.groups is not None:
-        sentences.append(Message("Rows of one patient or group were kept in one fold."))
+        sentences.append(Message("Rows of one patient or group stayed on one side of each split."))
     if study.time is not None:
         sentences.append(
             Message(
@@ -82,7 +82,7 @@ def methods(
         sentences += describe_cox_screen(study, settings)
     elif screens:
         sentences += selection_methods(settings, stepwise=True)
-    described = _steps(settings)
+    described = describe_steps(settings)
     sentences += [described[model] for model in models if model in CLASSIFIERS]
     sentences += describe_models([model for model in models if model not in CLASSIFIERS], settings)
     if curves := [described[calibrator] for calibrator in calibrators if calibrator != "none"]:
@@ -134,7 +134,8 @@ def abridged(tallied: list[Message]) -> list[Message]:
     return shown
 
 
-def _steps(settings: Settings) -> dict[str, Message]:
+def describe_steps(settings: Settings) -> dict[str, Message]:
+    """A sentence for each classifier, and a phrase for each calibrator."""
     return {
         "logistic": Message("The logistic model had no penalty."),
         "forest": Message("The random forest (Breiman 2001) had {trees} trees.", trees=settings.trees),

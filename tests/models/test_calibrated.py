@@ -123,6 +123,12 @@ def test_censored_patients_get_no_training_score(model):
     assert fitted.used.tolist() == [0, 1]
 
 
+def test_each_label_reports_its_own_items():
+    X, Y = patients()
+    fitted = fit_calibrated("svm", "platt", study_of(X, np.column_stack([Y[:, 0], X[:, 3] > 0])), Settings())
+    assert [fitted.used_for(label).tolist() for label in range(2)] == [[0, 1], [3]]
+
+
 def test_a_screen_that_keeps_nothing_gives_the_event_rate():
     X = np.tile([[0.0], [1.0]], (40, 1))
     fitted = fit_calibrated("svm", "rpr", study_of(X, np.arange(80) < 20), Settings())
