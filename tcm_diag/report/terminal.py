@@ -67,7 +67,7 @@ def _json(result: Result, notes: list[str], escaped: bool) -> str:
     encode = json.JSONEncoder(ensure_ascii=escaped).encode
 
     def cells(column: pd.Series) -> list[str]:
-        if column.dtype == object:  # may mix types, and factorize takes True for 1
+        if pd.api.types.infer_dtype(column).startswith("mixed"):  # factorize would take True for 1
             return [encode(_plain(value)) for value in column.tolist()]
         codes, distinct = pd.factorize(column)
         if column.dtype.kind == "f":

@@ -19,10 +19,16 @@ _NAMES = ("label", "other", "item", "column")  # columns that hold the user's he
 _CODED_FIELDS = {"model": "model", "models": "model", "calibrator": "calibrator"}
 
 
-def _in_words(column: str, value: Any) -> Any:
-    if isinstance(value, list | tuple):
-        return [_in_words(column, part) for part in value]
-    return CODES[column].get(value, value)
+def _decoded(value: Any, field: str = "") -> Any:
+    """A message, or one of its values, with the codes of models and calibrators in words."""
+    if isinstance(value, Message):
+        value = copy(value)
+        value.values = {name: _decoded(part, name) for name, part in value.values.items()}
+    elif isinstance(value, list | tuple):
+        return [_decoded(part, field) for part in value]
+    elif field in _CODED_FIELDS:
+        return CODES[_CODED_FIELDS[field]].get(value, value)
+    return value
 
 
 @dataclass(frozen=True)
@@ -37,10 +43,7 @@ class Wording:
 
     def say(self, text: str) -> str:
         """A sentence in this language, calling models and calibrators what the tables call them."""
-        if isinstance(text, Message) and (coded := text.values.keys() & _CODED_FIELDS):
-            text = copy(text)
-            text.values |= {name: _in_words(_CODED_FIELDS[name], text.values[name]) for name in coded}
-        return str(translate(text, self.lang))
+        return str(translate(_decoded(text), self.lang))
 
     def paragraph(self, sentences: Iterable[str]) -> str:
         return ("" if self.lang == "zh" else " ").join(map(self.say, sentences))

@@ -47,7 +47,7 @@ def chinese_files(tmp_path_factory):
 
 
 def english_in(text):
-    without_flags = re.sub(r"--[a-z-]+( json)?|[a-z_]+\.csv", "", text)
+    without_flags = re.sub(r"--[a-z-]+( json)?|[a-z_]*\.csv", "", text)
     return set(re.findall(r"[A-Za-z]{2,}", without_flags)) - set(KEPT.split())
 
 

@@ -68,26 +68,29 @@ def _subset_sizes(words: Wording, summary: pd.DataFrame) -> Canvas:
     ]
     metrics, xlabel = list(defined(summary, list(METRICS))), words.say(Message("Items kept"))
     titles = [_metric_title(words, metric) for metric in metrics]
-    figure, grid = panels(words, titles, 3, 1.45, left=0.5, xlabel=xlabel)
+    figure, grid = panels(words, titles, 3, 1.45, left=0.46, between=0.54, xlabel=xlabel)
+    drawn = {name for name, _, _ in curves}
     for axes, metric in zip(grid, metrics, strict=True):
         for _, style, rows in curves:
             sizes, mean, sd = (rows[name].to_numpy(float) for name in ("k", metric, f"{metric}_sd"))
             axes.fill_between(sizes, mean - sd, mean + sd, color=style["color"], alpha=0.1, linewidth=0)
             axes.plot(sizes, mean, markersize=2.8, **style)
-        _baselines(axes, [(name, style, row[metric]) for name, style, row in levels])
+        drawn |= _baselines(axes, [(name, style, row[metric]) for name, style, row in levels])
         _log_sizes(axes, swept["k"].unique().tolist())
-    _legend_in_next_cell(figure, [(name, style) for name, style, _ in (*curves, *levels)])
+    _legend_in_next_cell(figure, [(name, style) for name, style, _ in (*curves, *levels) if name in drawn])
     return figure
 
 
-def _baselines(axes: Axes, levels: list[tuple[str, Style, float]]) -> None:
-    """A level line each. One so far off that it would flatten the curves is written at the edge instead."""
+def _baselines(axes: Axes, levels: list[tuple[str, Style, float]]) -> set[str]:
+    """Names those that get a level line. One that would flatten the curves is written at the edge."""
     low, high = axes.get_ylim()
     span = high - low
+    drawn = set()
     off: dict[bool, list[str]] = {}
     for name, style, value in levels:
         if low - _REACH * span <= value <= high + _REACH * span:
             axes.axhline(value, **style)
+            drawn.add(name)
         else:
             off.setdefault(value > high, []).append(f"{name} {value:.3f}")
     for above, lines in off.items():
@@ -97,6 +100,7 @@ def _baselines(axes: Axes, levels: list[tuple[str, Style, float]]) -> None:
         place, side, mark = (0.99, "top", "▲") if above else (0.02, "bottom", "▼")
         text = "\n".join(f"{mark} {line}" for line in lines)
         axes.text(0.04, place, text, transform=axes.transAxes, va=side, size=7, color=GREY)
+    return drawn
 
 
 def _log_sizes(axes: Axes, sizes: list[float]) -> None:
