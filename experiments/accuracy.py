@@ -20,6 +20,7 @@ from joblib import Memory
 from scipy import sparse
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegressionCV
+from sklearn.model_selection import StratifiedKFold
 from sklearn.preprocessing import MinMaxScaler
 
 from tcm_diag import compare, read_study
@@ -60,7 +61,10 @@ def tuned_logistic(X: Floats, Y: Bools, test: Floats) -> Floats:
     scores = np.tile(Y.mean(axis=0), (len(test), 1))
     with warnings.catch_warnings(action="ignore"):
         for label in np.flatnonzero(Y.sum(axis=0) >= 2):
-            model = LogisticRegressionCV(Cs=np.logspace(-3, 2, 11), scoring="neg_log_loss", max_iter=1000)
+            folds = StratifiedKFold(5, shuffle=True, random_state=0)  # the rows are sorted
+            model = LogisticRegressionCV(
+                Cs=np.logspace(-3, 2, 11), cv=folds, scoring="neg_log_loss", max_iter=1000
+            )
             scores[:, label] = model.fit(table, Y[:, label]).predict_proba(test)[:, 1]
     return scores
 

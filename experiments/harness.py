@@ -34,7 +34,8 @@ def run_process(argv: Sequence[object], env: Mapping[str, str] | None = None) ->
     """A whole process's time, and its peak resident memory with its children's, sampled every 20 ms."""
     with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
         start, peak = time.perf_counter(), 0
-        process = psutil.Popen(list(map(str, argv)), stdout=out, stderr=err, env={**os.environ, **(env or {})})
+        environment = {**os.environ, **(env or {})}
+        process = psutil.Popen(list(map(str, argv)), stdout=out, stderr=err, env=environment)
         while process.poll() is None:
             try:
                 peak = max(peak, sum(p.memory_info().rss for p in [process, *process.children(True)]))

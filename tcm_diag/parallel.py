@@ -53,7 +53,8 @@ def cluster(address: str) -> Iterator[None]:
         client = Client(address, timeout=_PATIENCE)
     except (OSError, ValueError):
         raise InputError(
-            "No Dask scheduler answers at {address}. Start one with `dask scheduler`, or leave out --scheduler.",
+            "No Dask scheduler answers at {address}. Start one with `dask scheduler`, or leave out "
+            "--scheduler.",
             address=address,
         ) from None
     with client, parallel_config("dask", client=client):

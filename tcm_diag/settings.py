@@ -75,6 +75,14 @@ def as_list(value: object) -> list[str]:
     return list(dict.fromkeys(part for part in listed if part))
 
 
+def some_of(name: str, value: object, choices: tuple[str, ...]) -> list[str]:
+    """One or more of the choices."""
+    chosen = as_list(value)
+    for part in chosen or [""]:
+        require_one_of(name, part, choices)
+    return chosen
+
+
 def split_settings(options: dict[str, Any]) -> tuple[Settings, dict[str, Any]]:
     """The options that are models' settings, with their lists parsed, and all the other options."""
     given = {name: value for name, value in options.items() if name in Settings.__dataclass_fields__}
@@ -83,6 +91,8 @@ def split_settings(options: dict[str, Any]) -> tuple[Settings, dict[str, Any]]:
             given[name] = tuple(map(kind, as_list(given.get(name, getattr(Settings, name)))))
         except ValueError:
             raise InputError(
-                "{option} takes numbers such as 4,8, not '{value}'.", option=name, value=given[name]
+                "{option} takes numbers such as 4,8, not '{value}'.",
+                option=f"--{name.replace('_', '-')}",
+                value=given[name],
             ) from None
     return Settings(**given), {name: value for name, value in options.items() if name not in given}

@@ -50,7 +50,7 @@ def test_the_tables_follow_from_the_predictions():
     assert spread[["low", "high", "range", "iqr"]].tolist() == pytest.approx(
         [*interval, np.ptp(areas, axis=1).mean(), stats.iqr(areas, axis=1).mean()]
     )
-    first, curve = result.out_of_fold.query("repeat == 0"), result.roc.query("fold == 'pooled'")
+    first, curve = result.out_of_fold.query("repeat == 1"), result.roc.query("fold == 'pooled'")
     assert result.pooled.auc[0] == pytest.approx(roc_auc_score(first.truth, first.probability))
     assert result.pooled.auc[0] == pytest.approx(np.trapezoid(curve.tpr, curve.fpr))
 

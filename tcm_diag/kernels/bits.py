@@ -42,4 +42,4 @@ def random_below(seed: int, draw: int, bound: int) -> int:
     z = np.uint64(seed) + np.uint64(draw) * np.uint64(0x9E3779B97F4A7C15)
     z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return np.int64((z >> np.uint64(32)) * np.uint64(bound) >> np.uint64(32))  # type: ignore[return-value]
+    return np.int64((z >> np.uint64(32)) * np.uint64(bound) >> np.uint64(32))

@@ -171,7 +171,7 @@ def _split_at(keys: Ints, counts: Ints, limit: int) -> tuple[int, int, int]:
         count = np.int32(count + (patients if key <= edge else zero))
         below = max(below, key if key <= edge else np.int32(-1))
         above = min(above, top if key <= edge else key)
-    return count, below, above  # type: ignore[return-value]
+    return count, below, above
 
 
 @kernel
@@ -182,7 +182,7 @@ def _count_up_to(keys: Ints, counts: Ints, kind: int, first: int, second: int) -
         key, patients = keys[row], counts[kind, row]
         to_first = np.int32(to_first + (patients if key <= first_edge else zero))
         to_second = np.int32(to_second + (patients if key <= second_edge else zero))
-    return to_first, to_second  # type: ignore[return-value]
+    return to_first, to_second
 
 
 @kernel

@@ -42,7 +42,7 @@ class Points:
         self.space = Space(reference, by_axis, queries, rounding, steps)
 
     def subsets(self, items: Ints, sizes: Ints, weights: Floats | None = None) -> Subsets:
-        """The first so many of `items`, for each of the rising `sizes`. Weights multiply squared differences."""
+        """The first so many `items`, for each of the rising `sizes`. Weights multiply squared gaps."""
         widths = self._widths[items]
         ends = np.cumsum(widths)
         axes = np.arange(ends[-1]) + np.repeat(self._first_axes[items] - ends + widths, widths)

@@ -190,7 +190,7 @@ def _partition(table: Table, work: Workspace, node: int) -> int:
         n_right += np.uint64(goes_right(table.codes[item, row], rule, nominal))
     for position in range(n_right):
         rows[stop - n_right + position] = spare[position]
-    return np.int64(stop - n_right)  # type: ignore[return-value]
+    return np.int64(stop - n_right)
 
 
 @kernel

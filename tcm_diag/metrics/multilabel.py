@@ -72,7 +72,7 @@ class Scored:
 
     @cached_property
     def _ranks(self) -> tuple[Bools, Ints, Ints]:
-        """From the top score down: whether the label is true, and how many labels and true ones score as high."""
+        """From the top down: whether a label is true, and how many labels, and true ones, score as high."""
         order = np.argsort(-self._scores, axis=-1)
         scores = np.take_along_axis(self._scores, order, -1)
         true = np.take_along_axis(np.broadcast_to(self._labels, order.shape), order, -1)

@@ -23,8 +23,8 @@ def paired_difference(first: Floats, second: Floats, folds: int, tried: int = 1)
     """The mean of first - second over the folds of every repeat, with its 95% interval.
 
     Training sets overlap, so the folds' differences are not independent. Nadeau and Bengio (2003) allow for
-    that by adding the ratio of test to training rows to the 1/n in the variance of their mean. Where `first` is
-    the best of several that were `tried`, Bonferroni's rule widens the interval.
+    that by adding the ratio of test to training rows to the 1/n in the variance of their mean. Where `first`
+    is the best of several that were `tried`, Bonferroni's rule widens the interval.
     """
     differences = (first - second)[~np.isnan(first - second)]
     n = len(differences)

@@ -1,7 +1,7 @@
 """What every fitted model is."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import TypeAlias
@@ -67,16 +67,23 @@ class EachLabel(Predictor):
 def fit_each_label(learner: Learner, study: Study, settings: Settings) -> EachLabel:
     """Apply a learner of one label to every label of the study."""
     labels = range(len(study.labels))
-    return side_by_side([learner(study.with_label(label), settings) for label in labels])
+    return side_by_side(study, [learner(study.with_label(label), settings) for label in labels])
 
 
-def side_by_side(parts: list[Predictor]) -> EachLabel:
+def side_by_side(study: Study, parts: list[Predictor]) -> EachLabel:
     scores = [part.training_scores for part in parts if part.training_scores is not None]
     return EachLabel(
         tuple(parts),
-        notes=tuple(note for part in parts for note in part.notes),
+        notes=tuple(note for label, part in enumerate(parts) for note in for_label(study, label, part.notes)),
         training_scores=np.hstack(scores) if len(scores) == len(parts) else None,
     )
+
+
+def for_label(study: Study, label: int, notes: Sequence[Message]) -> tuple[Message, ...]:
+    """The notes, naming their label if the study has several."""
+    if len(study.labels) == 1:
+        return tuple(notes)
+    return tuple(Message("For {label}: {note}", label=study.labels[label], note=note) for note in notes)
 
 
 def out_of_fold_scores(learner: Learner, study: Study, settings: Settings) -> Floats:

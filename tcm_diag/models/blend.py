@@ -21,7 +21,7 @@ class Blend:
 def fit_blend(opinions: Floats, y: Bools, penalty: float) -> tuple[Blend, float]:
     """A ridge logistic model, and its penalised log-likelihood.
 
-    An opinion cannot count against itself: those with negative coefficients are dropped and the rest refitted.
+    No opinion may count against itself: those with negative coefficients are dropped and the rest refitted.
     """
     # One more patient, half a case and with no opinion either way, keeps the intercept finite.
     design = np.ones((len(y) + 1, 1 + opinions.shape[1]), order="F")

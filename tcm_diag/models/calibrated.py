@@ -12,8 +12,8 @@ from tcm_diag.calibration.catalogue import curve_notes, fit_curve
 from tcm_diag.calibration.curve import Curve
 from tcm_diag.data.study import Study
 from tcm_diag.messages import InputError, Message
-from tcm_diag.models.base import Predictor
-from tcm_diag.models.classifiers import fit_models, for_label
+from tcm_diag.models.base import Predictor, for_label
+from tcm_diag.models.classifiers import fit_models
 from tcm_diag.settings import CALIBRATORS, Settings, require_one_of
 from tcm_diag.validation.loop import pooled, resample
 from tcm_diag.validation.splits import inner_folds
@@ -53,9 +53,8 @@ def fit_calibrated(
     """
     require_one_of("calibrator", calibrator, CALIBRATORS)
     scarce = scarce_labels(study)
-    fitted = fit_variants(partial(fit_models, [model], screen), [calibrator], study, settings)[model][
-        calibrator
-    ]
+    variants = fit_variants(partial(fit_models, [model], screen), [calibrator], study, settings)
+    fitted = variants[model][calibrator]
     if not scarce:
         return fitted
     note = Message(

@@ -1,7 +1,6 @@
 """The lymphoma study's four classifiers, behind the screen that they share."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import cast
 
 import numpy as np
@@ -34,9 +33,7 @@ def fit_models(models: Sequence[str], screen: bool, study: Study, settings: Sett
             return learner(model)(known, settings)
         classifier = fit_plain_logistic if model == "logistic" else learner(model)
         parts = [fit_on_items(classifier, known.with_label(at), settings, *screens[at]) for at in labels]
-        return side_by_side(
-            [replace(parts[at], notes=for_label(study, at, parts[at].notes)) for at in labels]
-        )
+        return side_by_side(study, list(parts))
 
     return {model: fit(model) for model in models}
 
@@ -45,13 +42,6 @@ def screened_items(classifier: Predictor, items: int) -> Bools:
     """(labels, items): what the screen let through to one of `fit_models`' classifiers."""
     parts = cast(tuple[Screened, ...], cast(EachLabel, classifier).parts)
     return np.array([np.isin(np.arange(items), part.columns) for part in parts])
-
-
-def for_label(study: Study, label: int, notes: Sequence[Message]) -> tuple[Message, ...]:
-    """The notes, naming their label if the study has several."""
-    if len(study.labels) == 1:
-        return tuple(notes)
-    return tuple(Message("For {label}: {note}", label=study.labels[label], note=note) for note in notes)
 
 
 def _screen(study: Study, settings: Settings) -> tuple[Ints, list[Message]]:

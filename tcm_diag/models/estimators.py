@@ -1,6 +1,6 @@
 """The syndrome models as scikit-learn estimators.
 
-All take `categorical`, the positions of columns whose numbers have no order, and treat NaN as a missing answer.
+All take `categorical`, the positions of columns whose numbers have no order. NaN is a missing answer.
 """
 
 from collections.abc import Sequence

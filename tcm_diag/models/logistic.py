@@ -22,7 +22,7 @@ def fit_logistic(study: Study, settings: Settings) -> EachLabel:
     splits = inner_folds(study, settings.seed)
     fold = np.empty(len(study), int)
     for split in splits:
-        fold[split.test] = split.fold
+        fold[split.test] = split.fold - 1
     n_fits, n_labels = len(splits) + 1, len(study.labels)
     included = fold[:, None] != np.arange(n_fits)
     path = RidgePath(columns.table(study.X), np.tile(study.Y, n_fits), included.repeat(n_labels, axis=1))
@@ -37,7 +37,7 @@ def fit_logistic(study: Study, settings: Settings) -> EachLabel:
             path.coefficients[:, -n_labels:].T / columns.ranges,
             path.intercepts[-n_labels:],
         )
-        for label in np.flatnonzero(loss < least_loss):
+        for label in np.flatnonzero(loss < least_loss).tolist():
             parts[label] = Linear(
                 columns.design,
                 float(intercepts[label] - coefficients[label] @ columns.lowest),
@@ -48,4 +48,4 @@ def fit_logistic(study: Study, settings: Settings) -> EachLabel:
         least_loss, stale = np.minimum(loss, least_loss), np.where(loss < least_loss, 0, stale + 1)
         if stale.all():
             break
-    return side_by_side([parts[label] for label in range(n_labels)])
+    return side_by_side(study, [parts[label] for label in range(n_labels)])

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tcm_diag.arrays import Floats, Ints
+from tcm_diag.arrays import Bools, Floats, Ints
 from tcm_diag.data.study import Study
 from tcm_diag.kernels.space import Points
 from tcm_diag.models.base import Predictor
@@ -51,7 +51,7 @@ def _tally(
     return tally(points, everything, patterns.counts, np.array([k]), len(answers) * (queries is None), jobs)
 
 
-def learn_evidence(votes: Floats, labels: Floats, settings: Settings) -> Floats:
+def learn_evidence(votes: Floats, labels: Bools, settings: Settings) -> Floats:
     """(absent or present, model, vote) from the training patients' (model, patient) votes and labels.
 
     A fractional vote is shared between the two whole votes round it.

@@ -129,7 +129,7 @@ class StepwiseLogistic(TableClassifier):
             )
         for name, only in learned[0].items():
             setattr(self, name, only if len(learned) == 1 else [each[name] for each in learned])
-        predictor = side_by_side([*models])
+        predictor = side_by_side(study, [*models])
         self.notes_ = list(dict.fromkeys(predictor.notes))
         return predictor
 

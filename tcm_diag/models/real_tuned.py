@@ -85,7 +85,7 @@ def fit_real_tuned(study: Study, settings: Settings, ranking: Ranking | None = N
                 training_scores=expit(blend.logits(evidence))[:, None],
             )
         )
-    return side_by_side(parts)
+    return side_by_side(study, parts)
 
 
 def _held_out_votes(settings: Settings, sizes: Ints, neighbors: Ints, train: Study, test: Floats) -> Floats:
@@ -116,7 +116,7 @@ def _votes(
 
 
 def _evidence(votes: Floats, neighbors: Ints, smoothing: float, patients: int, cases: int) -> Floats:
-    """(patient, vote): the log odds among neighbours, smoothed towards prevalence, less those of prevalence."""
+    """(patient, vote): the neighbours' log odds, smoothed towards prevalence, less those of prevalence."""
     prevalence = (cases + 0.5) / (patients + 1)
     shares = (votes + 2 * smoothing * prevalence) / (neighbors + 2 * smoothing)
     return (logit(shares) - logit(prevalence)).reshape(len(votes), -1)

@@ -44,7 +44,7 @@ class RidgePath:
         """Whether it came within about `tolerance` of the best penalised log-likelihood."""
         ridge = np.append(np.full(len(self.centre), penalty), 0)[:, None]
         direction = last_scaled = np.zeros_like(self.solution)
-        last_size = np.inf
+        last_size = np.full(self.solution.shape[1], np.inf)
         for _ in range(_MOST_STEPS):
             fitted = 0.5 + 0.5 * np.tanh(0.5 * self.logits)
             residuals, curvature = (

@@ -48,7 +48,7 @@ def fit_stack(study: Study, settings: Settings) -> Stack:
 
 
 def _opinions(scores: list[Floats], prevalence: Floats) -> Floats:
-    """(patient and label, opinion): the log odds of prevalence, then how far each member departs from them."""
+    """(patient and label, opinion): the log odds of prevalence, then each member's departure from them."""
     prior = np.broadcast_to(logit(prevalence), scores[0].shape)
     departures = [logit((own + _DOUBT * prevalence) / (1 + _DOUBT)) - prior for own in scores]
     return np.stack([prior, *departures], axis=-1).reshape(prior.size, -1)

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from tcm_diag.data.study import Study
-from tcm_diag.messages import Message
 from tcm_diag.models.base import Predictor, fit_each_label
 from tcm_diag.models.linear import Linear
 from tcm_diag.selection.stepwise import Stepwise, stepwise
@@ -13,7 +12,7 @@ from tcm_diag.settings import Settings
 
 def fit_stepwise(study: Study, settings: Settings) -> Predictor:
     if len(study.labels) > 1:
-        return fit_each_label(_fit_named_label, study, settings)
+        return fit_each_label(fit_stepwise, study, settings)
     return as_predictor(screen_and_search(study, settings), study)
 
 
@@ -26,9 +25,3 @@ def as_predictor(found: Stepwise, study: Study) -> Linear:
     coefficients = found.estimates.coefficients
     model = Linear(found.design, float(coefficients[0]), coefficients[1:], notes=tuple(found.notes))
     return replace(model, training_scores=model.predict(study.X))
-
-
-def _fit_named_label(study: Study, settings: Settings) -> Predictor:
-    model = fit_stepwise(study, settings)
-    notes = (Message("For {label}: {note}", label=study.labels[0], note=note) for note in model.notes)
-    return replace(model, notes=tuple(notes))

@@ -48,7 +48,7 @@ class Tally:
         return Tally(self.nearer[..., queries], self.tied[..., queries], self.k)
 
     def votes(self, own: Bools | bool | None = None) -> Floats:
-        """(subset, k, label, query) votes. With `own` labels, a query is a training patient, who is left out."""
+        """(subset, k, label, query) votes. Given its `own` labels, a query does not vote for itself."""
         nearer, tied = self.nearer[:, :, :1], self.tied[:, :, :1]
         nearer_cases, tied_cases = self.nearer[:, :, 1:], self.tied[:, :, 1:]
         if own is not None:

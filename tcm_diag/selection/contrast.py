@@ -20,7 +20,7 @@ class Contrast(NamedTuple):
 
 
 def contrast(item: Item, answers: Floats, y: Bools) -> Contrast:
-    """From the patients who answered. The interval is Woolf's, with 0.5 added to every cell if one is empty."""
+    """From those who answered. The interval is Woolf's, with 0.5 added to every cell if one is empty."""
     answers, y = answers[~np.isnan(answers)], y[~np.isnan(answers)]
     if y.all() or not y.any() or not np.ptp(answers):
         return Contrast("0", None, *[np.nan] * 5)
@@ -45,4 +45,4 @@ def _present(item: Item, answers: Floats, y: Bools) -> tuple[Bools, str | None]:
     if item.kind == "binary":
         return answers > values[0], None
     edge = min(np.median(answers), values[-2]) if item.kind == "numeric" else values[0]
-    return answers > edge, f"> {item.answer(edge)}"
+    return answers > edge, f"> {item.answer(float(edge))}"

@@ -16,6 +16,8 @@ from tcm_diag.validation.splits import Split
 
 Outcome = TypeVar("Outcome")
 
+_NOTES_OF_A_KIND = 4
+
 
 def resample(
     work: Callable[[Study, Floats], Outcome],
@@ -49,11 +51,21 @@ def pooled(splits: Sequence[Split], scores: Sequence[Floats]) -> Floats:
 
 
 def tally(notes_by_split: Sequence[Iterable[Message]]) -> list[Message]:
-    """Each note that the fits left, once, with how many training parts it concerns."""
+    """The notes that the fits left, each once, with how many training parts it concerns.
+
+    Only the commonest of each kind are kept: rare items would give every split a note of its own.
+    """
     counts = Counter(note for notes in notes_by_split for note in dict.fromkeys(notes))
-    return [
-        Message(
-            "In {count} of {total} training parts: {note}", count=count, total=len(notes_by_split), note=note
-        )
-        for note, count in counts.most_common()
-    ]
+    shown, seen, total = [], Counter[str](), len(notes_by_split)
+    for note, count in counts.most_common():
+        kind = note
+        while "note" in kind.values:
+            kind = kind.values["note"]
+        seen[kind.template] += 1
+        if seen[kind.template] <= _NOTES_OF_A_KIND:
+            shown.append(
+                Message("In {count} of {total} training parts: {note}", count=count, total=total, note=note)
+            )
+    if rest := len(counts) - len(shown):
+        shown.append(Message("Rarer notes of these kinds that are not shown: {count}.", count=rest))
+    return shown

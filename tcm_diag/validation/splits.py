@@ -18,7 +18,7 @@ _MOST_SWAPS = 1_000_000
 class Split:
     """Test rows by position. The training rows are all the others, unless they were `drawn`."""
 
-    repeat: int
+    repeat: int  # both count from 1
     fold: int
     test: Ints
     patients: int
@@ -58,7 +58,7 @@ def fold_numbers(study: Study, folds: int, seed: int, repeat: int = 0) -> Ints:
 def k_fold(study: Study, folds: int, seed: int, repeats: int = 1) -> list[Split]:
     require_count("repeats", repeats)
     return [
-        Split(repeat, fold, np.flatnonzero(numbers == fold), len(study))
+        Split(repeat + 1, fold + 1, np.flatnonzero(numbers == fold), len(study))
         for repeat in range(repeats)
         for numbers in [fold_numbers(study, folds, seed, repeat)]
         for fold in range(folds)
@@ -78,7 +78,10 @@ def hold_outs(study: Study, repeats: int, seed: int, parts: int = 5) -> list[Spl
     require_count("repeats", repeats)
     return [
         Split(
-            repeat, 0, np.flatnonzero(fold_numbers(study, parts, seed, repeat) == repeat % parts), len(study)
+            repeat + 1,
+            1,
+            np.flatnonzero(fold_numbers(study, parts, seed, repeat) == repeat % parts),
+            len(study),
         )
         for repeat in range(repeats)
     ]
@@ -86,7 +89,7 @@ def hold_outs(study: Study, repeats: int, seed: int, parts: int = 5) -> list[Spl
 
 def leave_one_out(study: Study) -> list[Split]:
     unit = units(study)
-    return [Split(0, fold, np.flatnonzero(unit == fold), len(study)) for fold in range(unit.max() + 1)]
+    return [Split(1, fold + 1, np.flatnonzero(unit == fold), len(study)) for fold in range(unit.max() + 1)]
 
 
 def bootstraps(study: Study, repeats: int, seed: int) -> list[Split]:
@@ -96,6 +99,6 @@ def bootstraps(study: Study, repeats: int, seed: int) -> list[Split]:
     n_units = unit.max() + 1
     draws = np.random.default_rng(seed).multinomial(n_units, np.full(n_units, 1 / n_units), size=repeats)
     return [
-        Split(repeat, 0, everyone, len(study), drawn=np.repeat(everyone, times[unit]))
+        Split(repeat + 1, 1, everyone, len(study), drawn=np.repeat(everyone, times[unit]))
         for repeat, times in enumerate(draws)
     ]

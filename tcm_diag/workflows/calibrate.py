@@ -1,15 +1,14 @@
 """Classifiers by calibrators, over repeated stratified splits (Fan et al.)."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from tcm_diag.arrays import Bools, Floats
 from tcm_diag.calibration.rpr import check_grid
-from tcm_diag.data.simulate_outcome import simulate_outcome
 from tcm_diag.data.study import Study
 from tcm_diag.messages import InputError, Message
 from tcm_diag.models.calibrated import LEAST_CASES, fit_variants, scarce_labels, with_censoring_as_label
@@ -18,14 +17,12 @@ from tcm_diag.models.classifiers import fit_models, screened_items
 from tcm_diag.parallel import Progress
 from tcm_diag.report.result import Result
 from tcm_diag.selection.univariate import require_items
-from tcm_diag.settings import CALIBRATORS, CLASSIFIERS, Settings, as_list, require_one_of
+from tcm_diag.settings import CALIBRATORS, CLASSIFIERS, Settings, some_of, split_settings
 from tcm_diag.validation.loop import resample, tally
 from tcm_diag.validation.splits import Split, hold_outs, units
 from tcm_diag.workflows import calibration_text as text
 from tcm_diag.workflows.calibration_tables import HeldOut, RiskTables, selection, summary
-from tcm_diag.workflows.common import Data, make_result, open_study, without_censored
-
-Number = TypeVar("Number", int, float)
+from tcm_diag.workflows.common import Data, make_result, open_study, wants_outcome_cohort, without_censored
 
 _PARTS = 5  # one is held out
 _SIMULATED_HORIZON = 2.0
@@ -63,26 +60,25 @@ def calibrate(
 
     Give `outcome`, with `time` and `horizon` if there is follow-up, or `labels` to treat each syndrome.
     """
-    names, curves = _chosen("model", models, MODELS), _chosen("calibrator", calibrators, CALIBRATORS)
+    names, curves = some_of("model", models, MODELS), some_of("calibrator", calibrators, CALIBRATORS)
     given: dict[str, Any] = {
-        "candidates": tuple(as_list(candidates)),
-        "keep": tuple(as_list(keep)),
+        "candidates": candidates,
+        "keep": keep,
         "ties": ties,
         "trees": trees,
         "svm_c": svm_c,
         "svm_gamma": svm_gamma,
         "hidden": hidden,
         "weight_decay": weight_decay,
-        "degrees": _numbers("--degrees", degrees, int),
-        "l1_bounds": _numbers("--l1-bounds", l1_bounds, float),
+        "degrees": degrees,
+        "l1_bounds": l1_bounds,
         "seed": seed,
     }
-    settings = Settings(**given)
+    settings, _ = split_settings(given)
     check_grid(settings.degrees, settings.l1_bounds)
-    is_default_cohort = data is None and "labels" not in reading
-    if is_default_cohort:
+    if data is None and wants_outcome_cohort(reading, one_outcome=True):
         reading = {"horizon": _SIMULATED_HORIZON} | reading
-    study = _without_scarce_labels(open_study(data, reading, simulate_outcome if is_default_cohort else None))
+    study = _without_scarce_labels(open_study(data, reading, one_outcome=True))
     require_items(study, settings)
     screens = not no_screen and bool(set(names) & set(CLASSIFIERS))
 
@@ -100,10 +96,10 @@ def calibrate(
         tables["selection"] = selection(study, np.array([fit.kept for fit in fits]))
     tables |= {"splits": figures} | risks.pooled()
 
-    notes = [*text.notes(study, figures, reading), *text.abridged(tally([fit.notes for fit in fits]))]
+    notes = [*text.notes(study, figures, reading), *tally([fit.notes for fit in fits])]
     methods = text.methods(study, names, curves, repeats, screens, settings)
     arguments = {"models": names, "calibrators": curves, "repeats": repeats, "no_screen": no_screen}
-    arguments |= {name: list(value) if isinstance(value, tuple) else value for name, value in given.items()}
+    arguments |= {name: getattr(settings, name) for name in given}
     findings = text.findings(tables["summary"], repeats)
     return make_result(
         "calibrate", without_censored(study), arguments | reading, tables, findings, methods, notes
@@ -146,19 +142,3 @@ def _without_scarce_labels(study: Study) -> Study:
     )
     labels = tuple(study.labels[place] for place in enough)
     return replace(study, Y=study.Y[:, enough], labels=labels, notes=(*study.notes, note))
-
-
-def _chosen(kind: str, value: str | Sequence[str], choices: tuple[str, ...]) -> list[str]:
-    names = as_list(value)
-    for name in names or [""]:
-        require_one_of(kind, name, choices)
-    return names
-
-
-def _numbers(option: str, value: object, kind: Callable[[str], Number]) -> tuple[Number, ...]:
-    try:
-        return tuple(map(kind, as_list(value)))
-    except ValueError:
-        raise InputError(
-            "{option} takes numbers such as 4,8, not '{value}'.", option=option, value=value
-        ) from None

@@ -38,7 +38,7 @@ class RiskTables:
     def figures(self, seed: int, jobs: int | None) -> pd.DataFrame:
         """Every figure of every split."""
         values = np.vstack(run_all(partial(_figures, self.study.Y, seed), self.splits, jobs))
-        keys = product(range(len(self.splits)), self.study.labels, self.models, self.calibrators)
+        keys = product(range(1, len(self.splits) + 1), self.study.labels, self.models, self.calibrators)
         return pd.DataFrame(keys, columns=["repeat", *_KEYS]).join(pd.DataFrame(values, columns=FIGURES))
 
     def pooled(self) -> dict[str, pd.DataFrame]:

@@ -1,6 +1,5 @@
 """What `calibrate` says: its findings, methods and notes."""
 
-from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -13,8 +12,6 @@ from tcm_diag.workflows.calibration_tables import FIGURES, REJECTION_LEVEL
 from tcm_diag.workflows.cox_screen import describe_cox_screen
 from tcm_diag.workflows.one_outcome import selection_methods
 from tcm_diag.workflows.syndromes import describe_models
-
-_NOTES_OF_A_KIND = 6
 
 
 def findings(summary: pd.DataFrame, repeats: int) -> list[Message]:
@@ -70,6 +67,21 @@ def methods(
     ]
     if study.groups is not None:
         sentences.append(Message("Rows of one patient or group stayed on one side of each split."))
+    sentences += describe_fitting(study, models, calibrators, screens, settings)
+    sentences.append(
+        Message(
+            "Figures are medians and quartiles over the splits. ECE, MCE and the Hosmer-Lemeshow test used "
+            "10 bins of equal size that never divide ties, and the test has a degree of freedom for each "
+            "bin."
+        )
+    )
+    return sentences
+
+
+def describe_fitting(
+    study: Study, models: list[str], calibrators: list[str], screens: bool, settings: Settings
+) -> list[Message]:
+    sentences = []
     if study.time is not None:
         sentences.append(
             Message(
@@ -82,7 +94,7 @@ def methods(
         sentences += describe_cox_screen(study, settings)
     elif screens:
         sentences += selection_methods(settings, stepwise=True)
-    described = describe_steps(settings)
+    described = _describe_steps(settings)
     sentences += [described[model] for model in models if model in CLASSIFIERS]
     sentences += describe_models([model for model in models if model not in CLASSIFIERS], settings)
     if curves := [described[calibrator] for calibrator in calibrators if calibrator != "none"]:
@@ -92,13 +104,6 @@ def methods(
                 curves=curves,
             )
         )
-    sentences.append(
-        Message(
-            "Figures are medians and quartiles over the splits. ECE, MCE and the Hosmer-Lemeshow test used "
-            "10 bins of equal size that never divide ties, and the test has a degree of freedom for each "
-            "bin."
-        )
-    )
     return sentences
 
 
@@ -119,22 +124,7 @@ def notes(study: Study, figures: pd.DataFrame, reading: dict[str, Any]) -> list[
     return found
 
 
-def abridged(tallied: list[Message]) -> list[Message]:
-    """The commonest notes of each kind. Rare items would otherwise give every split a note of its own."""
-    shown, seen = [], Counter[str]()
-    for note in tallied:
-        kind = note
-        while "note" in kind.values:
-            kind = kind.values["note"]
-        seen[kind.template] += 1
-        if seen[kind.template] <= _NOTES_OF_A_KIND:
-            shown.append(note)
-    if rest := len(tallied) - len(shown):
-        shown.append(Message("Rarer notes of the same kinds, not shown: {count}.", count=rest))
-    return shown
-
-
-def describe_steps(settings: Settings) -> dict[str, Message]:
+def _describe_steps(settings: Settings) -> dict[str, Message]:
     """A sentence for each classifier, and a phrase for each calibrator."""
     return {
         "logistic": Message("The logistic model had no penalty."),

@@ -2,7 +2,7 @@
 
 import os
 import platform
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 from importlib.metadata import version
 from typing import Any, TypeAlias
@@ -10,6 +10,10 @@ from typing import Any, TypeAlias
 import pandas as pd
 
 from tcm_diag import __version__
+from tcm_diag.data.read import read_study
+from tcm_diag.data.scale import load_scale
+from tcm_diag.data.simulate import simulate
+from tcm_diag.data.simulate_outcome import simulate_outcome
 from tcm_diag.data.study import Study
 from tcm_diag.messages import InputError, Message
 from tcm_diag.report.result import Result
@@ -20,21 +24,22 @@ _LIBRARIES = ("numpy", "scipy", "pandas", "numba", "scikit-learn")
 _VERSIONS: dict[str, str] = {}
 
 
-def open_study(
-    data: Data, reading: dict[str, Any], cohort: Callable[[], pd.DataFrame] | None = None
-) -> Study:
-    """The study in canonical order. `reading` holds the options of `read_study`.
-
-    Without data it is a simulated cohort: the gastritis one, unless `cohort` makes another.
-    """
-    from tcm_diag.data.read import read_study
-    from tcm_diag.data.simulate import simulate
-
+def open_study(data: Data, reading: dict[str, Any], one_outcome: bool = False) -> Study:
+    """The study in canonical order, or a simulated one. `reading` holds the options of `read_study`."""
+    if data is None:
+        data = simulate_outcome() if wants_outcome_cohort(reading, one_outcome) else simulate()
     if not isinstance(data, Study):
-        data = read_study((cohort or simulate)() if data is None else data, **reading)
+        data = read_study(data, **reading)
     elif reading:
         raise InputError("A Study is already read. Give {options} to read_study.", options=list(reading))
     return data.in_canonical_order()
+
+
+def wants_outcome_cohort(reading: dict[str, Any], one_outcome: bool) -> bool:
+    """Whether the simulated cohort with one outcome serves, or else the gastritis one."""
+    if "outcome" in reading:
+        return load_scale("gastritis").find(reading["outcome"]) is None
+    return one_outcome and "labels" not in reading
 
 
 def without_censored(study: Study) -> Study:

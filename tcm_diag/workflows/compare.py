@@ -14,7 +14,7 @@ from tcm_diag.metrics.multilabel import METRICS
 from tcm_diag.models.catalogue import COMPARED, MODELS, RANKING_MODELS, learner
 from tcm_diag.parallel import Progress
 from tcm_diag.report.result import Result
-from tcm_diag.settings import FOLDS, Settings, as_list, require_one_of
+from tcm_diag.settings import FOLDS, Settings, some_of
 from tcm_diag.validation.loop import resample, tally
 from tcm_diag.validation.splits import k_fold
 from tcm_diag.workflows import syndromes
@@ -39,9 +39,7 @@ def compare(
     **reading: Any,
 ) -> Result:
     """Cross-validate `models` on the same folds, and say which of their differences are within noise."""
-    names = as_list(models)
-    for name in names or [""]:
-        require_one_of("model", name, MODELS)
+    names = some_of("model", models, MODELS)
     study = open_study(data, reading)
     syndromes.require_variety(study)
     (k,), notes = syndromes.subset_sizes([k], study)
@@ -74,12 +72,8 @@ def compare(
 def _one_fold(
     models: list[str], settings: Settings, train: Study, test: Floats
 ) -> tuple[Floats, list[Message]]:
-    scores, notes = [], []
-    for model in models:
-        fitted = learner(model)(train, settings)
-        scores.append(fitted.predict(test))
-        notes += fitted.notes
-    return np.array(scores), notes
+    fitted = [learner(model)(train, settings) for model in models]
+    return np.array([one.predict(test) for one in fitted]), [note for one in fitted for note in one.notes]
 
 
 def _differences(board: Scoreboard) -> pd.DataFrame:

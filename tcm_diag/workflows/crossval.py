@@ -1,6 +1,5 @@
 """`crossval`: how a model of one outcome does on patients that it has not seen (Liang et al.)."""
 
-from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
@@ -25,8 +24,6 @@ from tcm_diag.workflows.common import Data, make_result, without_censored
 from tcm_diag.workflows.crossval_tables import METRICS, crossval_tables
 from tcm_diag.workflows.one_outcome import open_outcome, require_both_outcomes, selection_methods
 from tcm_diag.workflows.schemes import BOOTSTRAP, HOLDOUT, LOO, Run, make_scheme, run_schemes, scheme_names
-
-_NOTES_OF_A_KIND = 3
 
 
 def crossval(
@@ -191,18 +188,4 @@ def _notes(runs: list[Run], tables: dict[str, pd.DataFrame]) -> list[Message]:
                 count=undefined,
             )
         )
-    counted = tally([fit.notes for run in runs if run.protocol == "nested" for fit in run.tested])
-    return notes + _commonest_of_each_kind(counted)
-
-
-def _commonest_of_each_kind(counted: list[Message]) -> list[Message]:
-    """Rare items are separated or constant in countless combinations, which would bury the result."""
-    seen, kept = Counter[str](), []
-    for note in counted:
-        kind = note.values["note"].template
-        seen[kind] += 1
-        if seen[kind] <= _NOTES_OF_A_KIND:
-            kept.append(note)
-    if rest := len(counted) - len(kept):
-        kept.append(Message("Rarer notes of these kinds that are not shown: {count}.", count=rest))
-    return kept
+    return notes + tally([fit.notes for run in runs if run.protocol == "nested" for fit in run.tested])

@@ -56,7 +56,7 @@ def _tables_of(study: Study, run: Run) -> Iterator[tuple[str, pd.DataFrame]]:
 
     cutoffs = _cutoffs(y, run)
     predictions = _predictions(study, run, cutoffs)
-    first = predictions[predictions["repeat"] == 0]
+    first = predictions[predictions["repeat"] == 1]
     pooled = _pooled(first)
     yield "pooled", pooled
     yield "roc", _roc(first, each_fold=run.folds.isdecimal())

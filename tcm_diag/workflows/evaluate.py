@@ -17,7 +17,7 @@ from tcm_diag.models.votes import require_neighbours
 from tcm_diag.parallel import Progress
 from tcm_diag.report.result import Result
 from tcm_diag.selection.ranking import rank_items
-from tcm_diag.settings import FOLDS, METHODS, PROTOCOLS, SIZES, Settings, require_one_of
+from tcm_diag.settings import FOLDS, METHODS, PROTOCOLS, SIZES, Settings, require_one_of, some_of
 from tcm_diag.validation.loop import resample
 from tcm_diag.validation.splits import k_fold
 from tcm_diag.workflows import syndromes
@@ -48,7 +48,7 @@ def evaluate(
     training rows, with at most the largest `k` (or 15) items a syndrome.
     """
     require_one_of("protocol", protocol, PROTOCOLS)
-    methods = syndromes.ranking_methods(method)
+    methods = some_of("method", method, METHODS)
     settings = Settings(methods[0], neighbors=neighbors, smoothing=smoothing, trees=trees, seed=seed)
     study = open_study(data, reading)
     syndromes.require_variety(study)
@@ -80,7 +80,12 @@ def evaluate(
         "cooccurrence": cooccurrence(study),
         "out_of_fold": board.out_of_fold(best + tuned),
     }
-    arguments = {"method": methods, "k": None if k is None else sizes, "folds": folds, "repeats": repeats}
+    arguments: dict[str, Any] = {
+        "method": methods,
+        "k": None if k is None else sizes,
+        "folds": folds,
+        "repeats": repeats,
+    }
     arguments |= {"protocol": protocol, "tune": tune, "neighbors": neighbors, "smoothing": smoothing}
     arguments |= {"trees": trees, "seed": seed, **reading}
     findings = _findings(board, honest, board.best(best[: len(methods)]), tuned)
@@ -135,8 +140,8 @@ def _findings(board: Scoreboard, honest: int, headline: int, tuned: list[int]) -
     if entry.protocol == "paper":
         findings.append(
             Message(
-                "That figure is optimistic, because the items were chosen on all patients first; choosing them "
-                "inside each fold gives {value:.3f}.",
+                "That figure is optimistic, because the items were chosen on all patients first; choosing "
+                "them inside each fold gives {value:.3f}.",
                 value=board.mean(board.entries.index(entry._replace(protocol="nested"))),
             )
         )
@@ -158,7 +163,8 @@ def _findings(board: Scoreboard, honest: int, headline: int, tuned: list[int]) -
     if gain.within_noise or board.merit(gain.difference) < 0:
         verdict = Message(
             "REAL is no better than prevalence alone ({baseline:.3f}), as far as these data can show: the "
-            "difference is {gain:+.3f} (95% interval {low:+.3f} to {high:+.3f}, allowing for the rows tried).",
+            "difference is {gain:+.3f} (95% interval {low:+.3f} to {high:+.3f}, allowing for the rows "
+            "tried).",
             **figures,
         )
     else:

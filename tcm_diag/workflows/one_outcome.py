@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from tcm_diag.data.simulate_outcome import simulate_outcome
 from tcm_diag.data.study import Study
 from tcm_diag.messages import InputError, Message
 from tcm_diag.selection.stepwise import ENTRY_LEVEL, REMOVAL_LEVEL
@@ -13,14 +12,15 @@ from tcm_diag.workflows.common import Data, open_study
 
 def open_outcome(data: Data, reading: dict[str, Any], settings: Settings) -> Study:
     """The study, if it has one outcome with both of its values and the items that the settings name."""
-    study = open_study(data, reading, simulate_outcome)
+    study = open_study(data, reading, one_outcome=True)
     if len(study.labels) != 1:
         raise InputError(
             "This analysis takes one outcome, and the data has {count}: {labels}. Name one with --outcome.",
             count=len(study.labels),
             labels=study.labels,
         )
-    require_both_outcomes(study)
+    if study.time is None:  # a Cox model can learn from when the events came
+        require_both_outcomes(study)
     require_items(study, settings)
     return study
 

@@ -47,7 +47,7 @@ class Scoreboard:
 
     def difference(self, first: int, second: int, metric: str | None = None, tried: int = 1) -> Difference:
         figures = self.by_fold[metric or self.criterion]
-        return paired_difference(figures[first], figures[second], self.splits[-1].fold + 1, tried)
+        return paired_difference(figures[first], figures[second], self.splits[-1].fold, tried)
 
     @property
     def criterion_name(self) -> Message:
@@ -79,8 +79,8 @@ class Scoreboard:
 
     def folds(self) -> pd.DataFrame:
         figures = {
-            "repeat": [split.repeat + 1 for split in self.splits] * len(self.entries),
-            "fold": [split.fold + 1 for split in self.splits] * len(self.entries),
+            "repeat": [split.repeat for split in self.splits] * len(self.entries),
+            "fold": [split.fold for split in self.splits] * len(self.entries),
             **{metric: by_fold.ravel() for metric, by_fold in self.by_fold.items()},
         }
         return self._table(range(len(self.entries)), len(self.splits), figures)
@@ -88,7 +88,7 @@ class Scoreboard:
     def out_of_fold(self, entries: list[int]) -> pd.DataFrame:
         sizes, n_labels = [len(split.test) for split in self.splits], len(self.study.labels)
         tested = np.concatenate([split.test for split in self.splits])
-        repeats, folds = np.repeat([(split.repeat + 1, split.fold + 1) for split in self.splits], sizes, 0).T
+        repeats, folds = np.repeat([(split.repeat, split.fold) for split in self.splits], sizes, 0).T
         order = np.lexsort([self.study.rows[tested], repeats])
         patients = {"row": self.study.rows[tested], "repeat": repeats, "fold": folds}
         figures = {

@@ -14,7 +14,7 @@ from tcm_diag.parallel import Progress, run_all
 from tcm_diag.report.result import Result
 from tcm_diag.selection.contrast import contrast
 from tcm_diag.selection.ranking import Ranking, rank_items
-from tcm_diag.settings import RESAMPLES, Settings, require_count
+from tcm_diag.settings import METHODS, RESAMPLES, Settings, require_count, some_of
 from tcm_diag.validation.loop import resample
 from tcm_diag.validation.splits import hold_outs
 from tcm_diag.workflows import syndromes
@@ -39,7 +39,7 @@ def select(
 
     `resamples` random halves give each item's stability, and as many shuffles show what chance alone scores.
     """
-    methods = syndromes.ranking_methods(method)
+    methods = some_of("method", method, METHODS)
     require_count("resamples", resamples, least=0)
     study = open_study(data, reading)
     syndromes.require_variety(study)
@@ -170,8 +170,9 @@ def _methods(methods: list[str], settings: Settings, resamples: int) -> list[Mes
     if resamples:
         sentences.append(
             Message(
-                "Stability is the share of {resamples} random halves of the patients in which an item was kept. "
-                "An item beats shuffled copies if it outscores every item in all of {resamples} shuffles.",
+                "Stability is the share of {resamples} random halves of the patients in which an item was "
+                "kept. An item beats shuffled copies if it outscores every item in all of {resamples} "
+                "shuffles.",
                 resamples=resamples,
             )
         )

@@ -5,16 +5,9 @@ from typing import TypeAlias
 
 from tcm_diag.data.study import Study
 from tcm_diag.messages import InputError, Message
-from tcm_diag.settings import METHODS, Settings, as_list, require_count, require_one_of
+from tcm_diag.settings import Settings, as_list, require_count
 
 Names: TypeAlias = str | Sequence[str]
-
-
-def ranking_methods(method: Names) -> list[str]:
-    methods = as_list(method) or [""]
-    for name in methods:
-        require_one_of("method", name, METHODS)
-    return methods
 
 
 def subset_sizes(k: int | str | Sequence[int], study: Study) -> tuple[list[int], list[Message]]:
@@ -56,7 +49,7 @@ def describe_folds(folds: int, repeats: int, study: Study) -> list[Message]:
         )
     ]
     if study.groups is not None:
-        sentences.append(Message("Rows of one patient or group were kept in one fold."))
+        sentences.append(Message("Rows of one patient or group stayed on one side of each split."))
     sentences.append(
         Message(
             "Hamming loss, one-error, coverage, ranking loss and average precision (Zhang and Zhou 2007) are "
@@ -77,18 +70,20 @@ def describe_models(models: Sequence[str], settings: Settings) -> list[Message]:
     sentences = {
         "prevalence": Message("The prevalence model gave every patient each syndrome's training prevalence."),
         "mlknn": Message(
-            "ML-kNN (Zhang and Zhou 2007) used all items, {neighbors} neighbours and smoothing {smoothing:g}.",
+            "ML-kNN (Zhang and Zhou 2007) used all items, {neighbors} neighbours and smoothing "
+            "{smoothing:g}.",
             neighbors=settings.neighbors,
             smoothing=settings.smoothing,
         ),
         "real": Message(
-            "REAL (Liu et al. 2012) ran ML-kNN with {neighbors} neighbours on each syndrome's own best items, "
-            "scaled to [0, 1]; neighbours at equal distance shared the places left.",
+            "REAL (Liu et al. 2012) ran ML-kNN with {neighbors} neighbours on each syndrome's own best "
+            "items, scaled to [0, 1]; neighbours at equal distance shared the places left.",
             neighbors=settings.neighbors,
         ),
         "real-tuned": Message(
-            "Tuned REAL used at most {k} items a syndrome, weighted by their scores; ridge logistic regression "
-            "joined neighbour votes at several subset sizes and numbers of neighbours, by inner cross-validation.",
+            "Tuned REAL used at most {k} items a syndrome, weighted by their scores; ridge logistic "
+            "regression joined neighbour votes at several subset sizes and numbers of neighbours, by inner "
+            "cross-validation.",
             k=settings.k,
         ),
         "logistic": Message(
