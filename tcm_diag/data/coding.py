@@ -45,7 +45,8 @@ def infer_item(answers: Answers, as_is: bool = False) -> Item:
     words = {word for word in answers.given if not is_number(word)}
     if not words or (words <= NO and not answers.given <= set(YES_NO) and len(answers.levels) > 1):
         return _of_numbers(answers, as_is, zero=bool(words))
-    if len(answers.levels) > 10:
+    measured = len(answers.levels) > 10 or (answers.levels % 1).any() or words <= {"inf", "-inf"}
+    if measured and len(answers.levels):
         return _of_numbers(answers, as_is)
     if ladder := next((ladder for ladder in LADDERS if answers.given <= set(ladder)), None):
         return _on_ladder(answers, ladder)
@@ -55,7 +56,8 @@ def infer_item(answers: Answers, as_is: bool = False) -> Item:
         for ladder in LADDERS:
             places = {ladder[word] for word in answers.given if word in ladder}
             strays = answers.given - set(ladder)
-            if len(places) > 1 and (all(map(is_number, strays)) or answers.share(strays) < 1 - NEARLY_ALL):
+            slips = answers.share(strays) < (1 - NEARLY_ALL if answers.count(strays) < 3 else 0.01)
+            if len(places) > 1 and (slips or all(map(is_number, strays))):
                 return _on_ladder(answers, ladder)
     return _of_categories(answers)
 
@@ -185,10 +187,11 @@ def _codings(item: Item) -> Iterator[dict[str, float]]:
     yield own
     words = {word: value for word, value in own.items() if not is_number(word)}
     unnamed = {word: value for word, value in own.items() if value not in words.values()}
+    plain = all(YES_NO.get(word, SIGNS.get(word)) == (value > 0) for word, value in own.items())
     alike = []
     for ladder in LADDERS:
         values = {ladder[word]: value for word, value in (unnamed | words).items() if word in ladder}
-        if not words and item.values in ((0, 1), (-1, 1)) and ladder in (YES_NO, SIGNS):
+        if ladder in (YES_NO, SIGNS) and item.values in ((0, 1), (-1, 1)) and plain:
             values = dict(enumerate(item.values))
         # Bare numbers are grades only if they start at none: 1 to 4 need not be mild to very severe.
         if set(values.values()) == set(item.values) and (words or 0 in values):

@@ -69,4 +69,5 @@ def is_list(answers: Answers, says_syndromes: bool) -> bool:
     words = [word for word in answers.given if not is_number(word) and word not in KNOWN]
     if not words:
         return says_syndromes and len(answers.given) > 2
-    return answers.share({word for word in answers.given if word in KNOWN and word not in NO}) < 0.05
+    plain = {word for word in answers.given & KNOWN - NO if not (says_syndromes and is_number(word))}
+    return answers.share(plain) < 0.05

@@ -84,7 +84,8 @@ def read_patients(
         replace(reader.stored_item(answers, item), exempt=exempt_rows(item, headers))
         for answers, item in zip(asked, items, strict=True)
     ]
-    others = [column for column in table.columns if column not in {*columns.values(), *truth.values()}]
+    used = {*columns.values(), *truth.values()}
+    others = [column for column in table.columns if column not in used]
     identifiers = [headers.one(id, "--id")] if id else roles.find_identifiers(others)
     found = Inspection(table, None, readings, [reader.label(answers) for answers in told], identifiers)
     raise_first(found.problems)

@@ -52,8 +52,8 @@ def read_study(
     `na` and `positive` take a value for all columns, `"COL=VALUE"`, a list of those, or `{COL: VALUE}`.
     Missing answers stay NaN, to be imputed from training rows.
     """
-    if isinstance(source, pd.DataFrame) and labels is None:
-        outcome = outcome or source.attrs.get("outcome")
+    if isinstance(source, pd.DataFrame) and labels is None and outcome is None:
+        outcome = source.attrs.get("outcome")
     if isinstance(source, pd.DataFrame) and source.attrs.get("time") in source.columns:
         time = time or source.attrs["time"]
     if horizon is not None and (outcome is None or time is None):

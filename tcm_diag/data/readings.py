@@ -12,7 +12,7 @@ from tcm_diag.data.item import Item
 from tcm_diag.data.roles import Reason
 from tcm_diag.data.scale import Entry, Scale
 from tcm_diag.data.table import Column, Table, few
-from tcm_diag.data.words import number_text
+from tcm_diag.data.words import YES_NO, normal, number_text
 from tcm_diag.messages import Message
 
 Role: TypeAlias = Literal["item", "label", "id", "group", "time", "aside"]
@@ -95,6 +95,12 @@ class Inspection:
             )
         if ticks := [r.name for r in self.readings if r.item and r.item.ticks and r.column.blank.any()]:
             notes.append(Message("A blank was read as no in: {columns}.", columns=few(ticks)))
+        if mixed := [r.name for r in self.having("item") if r.item and _has_third_answer(r.item)]:
+            note = Message(
+                "Read as categories, since they hold other words beside yes and no: {columns}.",
+                columns=few(mixed),
+            )
+            notes.append(note)
         if self.scale and (odd := [r.name for r in self.readings if r.off_scale is not None]):
             notes.append(
                 Message(
@@ -104,6 +110,11 @@ class Inspection:
                 )
             )
         return notes
+
+
+def _has_third_answer(item: Item) -> bool:
+    inferred = item.kind == "categorical" and not item.declared
+    return inferred and {YES_NO.get(normal(level)) for level in item.levels} >= {0, 1, None}
 
 
 def flag_value(column: str, value: str) -> str:

@@ -34,8 +34,11 @@ class Column:
         cells = np.array(cells, object) if isinstance(cells, list) else np.asarray(cells)
         if cells.dtype.kind == "M":
             cells = cells.astype("datetime64[s]").astype(object)
+        elif cells.dtype.kind == "m":
+            cells = cells / np.timedelta64(1, "D")
         codes, distinct = pd.factorize(cells)
-        if cells.dtype.kind in "biuf" and not (np.abs(distinct.astype(float)) >= 1e15).any():
+        largest = np.inf if cells.dtype.kind == "f" else 1e15  # a longer whole number is an identifier
+        if cells.dtype.kind in "biuf" and (np.abs(distinct.astype(float)) < largest).all():
             distinct, blank = distinct.astype(float), np.array([np.nan])
         else:
             distinct, blank = np.array([cell_text(cell) for cell in distinct], object), np.array([""], object)

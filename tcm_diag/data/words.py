@@ -8,7 +8,7 @@ Ladder: TypeAlias = dict[str, float]  # a word's place in a natural order
 
 # Dashes that look like a minus; invisible marks, and the selector that turns a tick into an emoji.
 _LOOK_ALIKES = str.maketrans("−–—―", "----", "\u200b\u200e\u200f\u2060\ufeff\ufe0f")
-_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,2})?", re.ASCII)
+_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e(-\d{1,3}|\+?\d\d?))?", re.ASCII)
 _DECORATION = re.compile(r"^\d+[.、)] ?(?=\D)| ?[(\[](.*[=:/].*|岁|年|月|天|分|years?|kg|cm|%)[)\]]$|[:?*]$")
 
 

@@ -269,3 +269,23 @@ def test_row_order_changes_nothing(spelled, seed):
     first, second = read_study(frame), read_study(frame.sample(frac=1, random_state=seed))
     assert first.items == second.items
     assert first.in_canonical_order().fingerprint() == second.in_canonical_order().fingerprint()
+
+
+def test_syndromes_listed_by_their_codes():
+    study = read_study(pd.DataFrame({"x": [1, 0, 1, 0], "证型": ["1", "2", "3", "1,3"]}))
+    assert dict(zip(study.labels, study.Y.sum(axis=0), strict=True)) == {
+        "证型=1": 2,
+        "证型=2": 1,
+        "证型=3": 2,
+    }
+
+
+def test_infinity_is_no_answer():
+    with pytest.raises(InputError, match="row 3, column x: inf"):
+        read_study(pd.DataFrame({"x": [1.0, np.inf, 2.0], "y": [0, 1, 1]}), labels="y")
+
+
+def test_a_third_answer_that_recurs_is_a_category():
+    study = one_item(["yes", "no"] * 30 + ["former"] * 3)
+    assert study.items[0].levels == ("former", "no", "yes")
+    assert any("categories" in note for note in study.notes)

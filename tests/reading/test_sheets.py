@@ -188,3 +188,8 @@ def test_a_zip_file_is_no_workbook(tmp_path):
         archive.writestr("word/document.xml", "<a/>")
     with pytest.raises(InputError, match="not an Excel workbook"):
         read_table(tmp_path / "form.xlsx")
+
+
+def test_ten_thousand_items(write):
+    frame = pd.DataFrame(np.random.default_rng(0).integers(0, 2, (4, 10_006))).add_prefix("c")
+    assert read_study(write(frame), labels="last:6").X.tolist() == frame.iloc[:, :-6].to_numpy().tolist()

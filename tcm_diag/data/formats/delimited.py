@@ -72,7 +72,7 @@ def _parse(text: str, source: str) -> Table:
     frame = _body(text, separator, place + 1, padded[place + 1 :])
     if not isinstance(frame.index, pd.RangeIndex):  # what pandas makes of surplus cells in the first row
         raise _too_many_cells(source, place + 2)
-    columns = [Column.of(name, frame.pop(number)) for number, name in enumerate(names)]
+    columns = [Column.of(names[number], cells) for number, cells in frame.items()]
     table = Table(columns, np.arange(len(frame)) + place + 2, source)
     header_width = len(sample[place])
     for column in columns[header_width:]:
