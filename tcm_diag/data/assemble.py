@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from tcm_diag.arrays import Bools, Floats, Ints
+from tcm_diag.data.checks.problem import Problem
 from tcm_diag.data.formats import Source
 from tcm_diag.data.readings import Inspection, Reading
 from tcm_diag.data.study import Study
@@ -51,6 +52,7 @@ def assemble(found: Inspection, source: Source, missing: str) -> tuple[Study, Bo
         tuple(reading.item for reading in items if reading.item),
         tuple(reading.name for reading in found.labels),
         table.rows,
+        codings=tuple(r.item for r in found.labels if r.item and r.item.spellings),
         ids=ids.cells if ids else None,
         groups=groups,
         source=table.source,
@@ -85,6 +87,32 @@ def at_horizon(study: Study, reading: Reading, horizon: float, known: Bools, dro
         )
     events = study.Y & (time <= horizon)[:, None]
     return replace(study, Y=events, time=np.minimum(time, horizon), horizon=horizon)
+
+
+def leave_out(
+    study: Study, known: Bools, drop: bool, timeless: Bools | bool = False
+) -> tuple[Study, list[Problem]]:
+    """The patients whom an analysis can use, and why the others are left out. `drop` wants every answer."""
+    gaps, n_items = np.isnan(study.X).sum(axis=1), len(study.items)
+    reasons = [
+        ("missing_label", Message("A label is missing"), ~known),
+        ("missing_time", Message("The follow-up time is missing"), timeless),
+        ("missing_answer", Message("An answer is missing"), drop & (gaps > 0)),
+        ("no_answers", Message("No item is answered"), (n_items > 2) & (gaps == n_items)),
+    ]
+    keep, left_out, problems = np.ones(len(study), bool), dict(study.left_out), []
+    for code, reason, lacking in reasons:
+        if len(rows := study.rows[lacking & keep]):
+            sentence = Message(
+                "{reason}: {count} left out (rows {rows}).",
+                reason=reason,
+                count=len(rows),
+                rows=few(rows.tolist()),
+            )
+            problems.append(Problem(code, sentence, rows=rows))
+            left_out[reason] = len(rows)
+            keep &= np.logical_not(lacking)
+    return replace(study if keep.all() else study.take(keep), left_out=left_out), problems
 
 
 def missing_notes(study: Study) -> list[Message]:

@@ -29,6 +29,7 @@ def read_patients(
     labels: Sequence[str],
     *,
     titles: Mapping[str, Mapping[str, str]] | None = None,
+    codings: Sequence[Item] = (),
     time: str | None = None,
     horizon: float | None = None,
     sheet: str | int | None = None,
@@ -43,7 +44,8 @@ def read_patients(
     """Every row of the file with exactly these items, and whose labels are known.
 
     Columns are matched by name, title or alias. The study has the labels only if the file holds them all, as
-    columns or listed in `label_column`, and for a horizon the `time` too. No row is left out.
+    columns or listed in `label_column`, and for a horizon the `time` too. No row is left out. `codings`
+    say which value of a label meant yes, unless `positive` does.
     """
     table = read_table(source, sheet, encoding)
     headers = Headers(table.columns, table.source)
@@ -87,7 +89,12 @@ def read_patients(
     used = {*columns.values(), *truth.values()}
     others = [column for column in table.columns if column not in used]
     identifiers = [headers.one(id, "--id")] if id else roles.find_identifiers(others)
-    found = Inspection(table, None, readings, [reader.label(answers) for answers in told], identifiers)
+    remembered = {} if positive else {item.name: item for item in codings}
+    true_labels = [
+        reader.stored_item(answers, remembered[name]) if name in remembered else reader.label(answers)
+        for name, answers in zip(truth, told, strict=True)
+    ]
+    found = Inspection(table, None, readings, true_labels, identifiers)
     raise_first(found.problems)
     study, known = assemble(found, source, missing)
     known &= bool(truth)

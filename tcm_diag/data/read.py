@@ -12,16 +12,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from tcm_diag.arrays import Bools, Floats
-from tcm_diag.data.assemble import assemble, at_horizon, missing_notes, raise_first
+from tcm_diag.data.assemble import assemble, at_horizon, leave_out, missing_notes, raise_first
 from tcm_diag.data.columns import read_columns
 from tcm_diag.data.formats import Source, read_table
 from tcm_diag.data.new_patients import read_patients
 from tcm_diag.data.readings import Inspection
 from tcm_diag.data.scale import Scale
 from tcm_diag.data.study import Study
-from tcm_diag.data.table import few
-from tcm_diag.messages import InputError, Message
+from tcm_diag.messages import InputError
 
 __all__ = ["inspect", "read_columns", "read_patients", "read_study", "read_table"]
 
@@ -79,11 +77,16 @@ def read_study(
     _require_labels_and_items(found)
     raise_first(found.problems)
     study, known = assemble(found, source, missing)
-    reasons = {Message("A label is missing"): ~known}
+    timeless = np.zeros(len(study), bool)
     if horizon is not None:
         study = at_horizon(study, found.having("time")[0], horizon, known, drop=missing == "drop")
-        reasons[Message("The follow-up time is missing")] = np.isnan(found.having("time")[0].values)
-    study = _leave_out(study, reasons | _unanswered(study.X, missing))
+        timeless = np.isnan(found.having("time")[0].values)
+    study, gaps = leave_out(study, known, missing == "drop", timeless)
+    if not len(study):
+        raise InputError(
+            "No patient of {file} is left. {reason}", file=study.source, reason=gaps[-1].sentence
+        )
+    study = replace(study, notes=(*study.notes, *(gap.sentence for gap in gaps), *missing_notes(study)))
     if outcome is not None:
         _require_both_outcomes(study)
     return study
@@ -109,33 +112,6 @@ def _require_labels_and_items(found: Inspection) -> None:
             "No column of {file} is left as an item. `tcm-diag check` shows how each was read.",
             file=found.table.source,
         )
-
-
-def _unanswered(X: Floats, missing: str) -> dict[Message, Bools]:
-    gaps = np.isnan(X).sum(axis=1)
-    if missing == "drop":
-        return {Message("An answer is missing"): gaps > 0}
-    return {Message("No item is answered"): gaps == X.shape[1]} if X.shape[1] > 2 else {}
-
-
-def _leave_out(study: Study, reasons: dict[Message, Bools]) -> Study:
-    keep, left_out, notes = np.ones(len(study), bool), dict(study.left_out), list(study.notes)
-    for reason, rows in reasons.items():
-        if numbers := study.rows[rows & keep].tolist():
-            left_out[reason] = len(numbers)
-            notes.append(
-                Message(
-                    "{reason}: {count} left out (rows {rows}).",
-                    reason=reason,
-                    count=len(numbers),
-                    rows=few(numbers),
-                )
-            )
-            keep &= ~rows
-    if not keep.any():
-        raise InputError("No patient of {file} is left. {reason}", file=study.source, reason=notes[-1])
-    study = study if keep.all() else study.take(keep)
-    return replace(study, left_out=left_out, notes=(*notes, *missing_notes(study)))
 
 
 def _require_both_outcomes(study: Study) -> None:

@@ -22,7 +22,7 @@ from tcm_diag.data.readings import Reading, Role, flag_value
 from tcm_diag.data.roles import is_sex
 from tcm_diag.data.scale import Entry, ScaleItem
 from tcm_diag.data.table import Column, Table, few
-from tcm_diag.data.words import LADDERS, NO, YES_NO, key, number_text
+from tcm_diag.data.words import KNOWN, LADDERS, NO, YES_NO, key, number_text
 from tcm_diag.messages import Message
 
 
@@ -53,7 +53,8 @@ class Reader:
             off_scale = reading.coded.outside
         filled = answers.with_blank_as("无") if self._blank_is_none(answers) else answers
         reading = self._read(answers, infer_item(filled, self.table.as_is), "item")
-        return replace(reading, entry=entry, off_scale=off_scale, codes=self.codes(answers))
+        problem = reading.problem or self._unknown_mark(answers)
+        return replace(reading, entry=entry, off_scale=off_scale, codes=self.codes(answers), problem=problem)
 
     def label(self, answers: Answers, entry: Entry | None = None) -> Reading:
         if own := self.positive.get(answers.column):
@@ -167,6 +168,21 @@ class Reader:
             value=(value := column.text(column.codes[row])[:FEW]),
             expected=_expected(item),
             flag=flag_value(column.name, value),
+        )
+
+    def _unknown_mark(self, answers: Answers) -> Message | None:
+        """One odd sign among blanks is probably a tick. Taken for a constant, the item would be lost."""
+        if len(answers.given) != 1 or len(answers.levels) or "" not in answers.words.values():
+            return None
+        (mark,) = answers.given
+        if mark in KNOWN or mark.isalnum() or len(mark) > 3:
+            return None
+        return Message(
+            "Column {column} of {file} holds only {mark} and blanks. If that is a tick, replace it with 1; "
+            "if it is garbled, add --encoding gb18030 or another encoding.",
+            file=self.table.source,
+            column=answers.column.name,
+            mark=answers.title(mark),
         )
 
     def _which_is_yes(self, answers: Answers) -> Message:

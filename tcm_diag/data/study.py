@@ -26,6 +26,7 @@ class Study:
     rows: Ints  # where each patient stands in the file, as a spreadsheet numbers its rows
     ids: Array | None = None  # identifiers, as text
     groups: Ints | None = None  # rows with one number stay in one fold
+    codings: tuple[Item, ...] = ()  # of the labels for which --positive said what means yes
     time: Floats | None = None  # follow-up, cut at the horizon; Y is then the event by the horizon
     horizon: float | None = None
     source: str = ""  # the file's name, without its folder

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from tcm_diag.data.assemble import assemble, missing_notes
+from tcm_diag.data.assemble import assemble, leave_out, missing_notes
 from tcm_diag.data.checks.double_entry import Comparison, compare_entries
 from tcm_diag.data.checks.forms import form_problems, identifier_problems, is_unclear
 from tcm_diag.data.checks.patterns import alike_patients, table_problems
@@ -65,25 +65,7 @@ def _usable(found: Inspection, source: Source, drop: bool) -> tuple[Study, list[
     clear = [label for label in found.labels if not is_unclear(label)]
     study, known = assemble(replace(found, labels=clear), source, "impute")
     study = replace(study, time=next((reading.values for reading in found.having("time")), None))
-    gaps = np.isnan(study.X)
-    reasons: list[tuple[str, Message, Any]] = [("missing_label", Message("A label is missing"), ~known)]
-    if drop:
-        reasons.append(("missing_answer", Message("An answer is missing"), gaps.any(axis=1)))
-    elif len(study.items) > 2:
-        reasons.append(("no_answers", Message("No item is answered"), gaps.all(axis=1)))
-    keep, left_out, problems = np.ones(len(study), bool), dict(study.left_out), []
-    for code, reason, lacking in reasons:
-        if len(rows := study.rows[lacking & keep]):
-            sentence = Message(
-                "{reason}: {count} left out (rows {rows}).",
-                reason=reason,
-                count=len(rows),
-                rows=few(rows.tolist()),
-            )
-            problems.append(Problem(code, sentence, rows=rows))
-            left_out[reason] = len(rows)
-            keep &= ~lacking
-    return replace(study if keep.all() else study.take(keep), left_out=left_out), problems
+    return leave_out(study, known, drop)
 
 
 def _overview(found: Inspection, study: Study, alike: int, problems: list[Problem]) -> pd.DataFrame:

@@ -42,9 +42,17 @@ def test_encodings_separators_and_line_ends(spelled, write, assert_clean, encodi
 
 
 @pytest.mark.parametrize(("encoding", "no"), [("big5", "無"), ("gb18030", "无"), ("utf-8", "无")])
-def test_a_tiny_table_keeps_its_characters(write, encoding, no):
-    study = read_study(write(f"苔厚,y\n有,1\n{no},0\n", encoding=encoding), labels="y")
-    assert (study.item_names, study.X.tolist()) == (["苔厚"], [[1], [0]])
+def test_a_small_table_keeps_its_characters(write, encoding, no):
+    text = "苔厚,乏力,失眠,口苦,y\n" + f"有,有,{no},{no},1\n{no},{no},有,有,0\n" * 10
+    study = read_study(write(text, encoding=encoding), labels="y")
+    assert (study.item_names[0], study.X[:2, 0].tolist()) == ("苔厚", [1, 0])
+
+
+def test_ticks_that_come_out_garbled_are_not_taken_for_a_constant(write):
+    file = write("a,b,y\n" + "√,,1\n,√,0\n" * 10, encoding="gb18030")
+    with pytest.raises(InputError, match="--encoding gb18030"):
+        read_study(file, labels="y", encoding="big5")
+    assert read_study(file, labels="y", encoding="gb18030").X[:2].tolist() == [[1, 0], [0, 1]]
 
 
 LAYOUTS = {
