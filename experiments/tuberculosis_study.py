@@ -25,7 +25,7 @@ def main() -> None:
 
     show("Univariate screen", screened.univariate[["item", "test", "statistic", "p"]])
     show("Stepwise model", screened.model[["item", "level", "reference", "ratio", "low", "high", "item_p"]])
-    show("Validation", validated.summary)
+    show("Validation", validated.both_protocols("summary"))
     show("Spread over folds", validated.spread.query("protocol == 'nested'").drop(columns="protocol"))
     show("Pooled predictions", validated.pooled[["folds", "protocol", *METRICS, "auc_low", "auc_high"]])
     nested = validated.selection.query("protocol == 'nested'")

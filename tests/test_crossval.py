@@ -69,7 +69,8 @@ def test_the_bootstrap_subtracts_the_mean_optimism():
 
 def test_on_noise_only_the_papers_protocol_finds_something():
     summaries = pd.concat(
-        crossval(noise(seed), repeats=1, protocol="paper", jobs=1).summary for seed in range(100)
+        crossval(noise(seed), repeats=1, protocol="paper", jobs=1).both_protocols("summary")
+        for seed in range(100)
     )
     means = summaries.groupby("protocol")[["auc", "youden"]].mean()
     assert means.loc["nested"].tolist() == pytest.approx([0.5, 0], abs=0.04)
@@ -143,6 +144,10 @@ def test_the_command_takes_any_model(cli_json, model):
 
 def test_tuberculosis_is_flattered_by_the_papers_protocol(public_data):
     file = public_data / "clinical/tuberculosis.csv"
-    summary = crossval(file, outcome="default", protocol="paper", jobs=1).summary.set_index("protocol")
+    summary = (
+        crossval(file, outcome="default", protocol="paper", jobs=1)
+        .both_protocols("summary")
+        .set_index("protocol")
+    )
     assert 0.72 < summary.auc["nested"] < summary.auc["paper"] < 0.79
     assert summary.youden["paper"] - summary.youden["nested"] > 0.05

@@ -6,20 +6,22 @@ import subprocess
 import sys
 from typing import Any
 
+from tcm_diag.report.result import BUILT_IN
+
 _REPEATED = ("na", "split", "positive")  # given once for each value; other lists are joined by commas
 _PLAIN = re.compile(r"[\w.:=,/+-]+")
 
 
 def data_file(run: dict[str, Any]) -> str:
     """The name of the file that the patients came from, if they came from one."""
-    return "" if run["data"] == "DataFrame" else run["data"]
+    return "" if run["data"] in ("DataFrame", BUILT_IN) else run["data"]
 
 
 def command_words(run: dict[str, Any]) -> list[str]:
     settings = dict(run["settings"])
     if run["command"] == "scale":
         return ["tcm-diag", "scale", settings["scale"]]
-    data = data_file(run) or (None if run["simulated"] else "DATA")  # a DataFrame must first be saved
+    data = data_file(run) or (None if run["data"] == BUILT_IN else "DATA")  # a DataFrame must first be saved
     files = [settings.pop("model_file", None), data, settings.pop("second", None)]
     words = ["tcm-diag", run["command"], *map(str, filter(None, files))]
     for name, value in settings.items():

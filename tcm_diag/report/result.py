@@ -16,6 +16,10 @@ if TYPE_CHECKING:
 
     from tcm_diag.report.wording import Wording
 
+BUILT_IN = "built-in cohort"  # what `run["data"]` is when no data was given
+# Under the paper's protocol, the tables that hold the nested figures of these two.
+NESTED = {"summary": "nested", "labels": "nested_labels"}
+
 
 @dataclass(repr=False)
 class Result:
@@ -86,6 +90,13 @@ class Result:
     @property
     def simulated(self) -> bool:
         return bool(self.run.get("simulated"))
+
+    def both_protocols(self, table: str) -> pd.DataFrame:
+        """`summary` or `labels`; under the paper's protocol, its optimistic rows and then the nested ones."""
+        own = self.tables[table]
+        if NESTED[table] not in self.tables:
+            return own
+        return pd.concat([own[own["protocol"] == "paper"], self.tables[NESTED[table]]], ignore_index=True)
 
     def for_export(self, table: str) -> pd.DataFrame:
         """A table that will travel without the rest, and so must itself say that it is simulated."""

@@ -83,7 +83,8 @@ def _json(result: Result, notes: list[str], escaped: bool) -> str:
             map(template.__mod__, zip(*(cells(part) for _, part in table.items()), strict=True))
         )
 
-    tables = ",\n".join(f"{encode(name)}: [\n{rows(table)}]" for name, table in result.tables.items())
+    printed = {name: table for name, table in result.tables.items() if name != "out_of_fold"}  # for --out
+    tables = ",\n".join(f"{encode(name)}: [\n{rows(table)}]" for name, table in printed.items())
     return f'{{"run": {encode(_plain(result.run))},\n"notes": {encode(notes)},\n"tables": {{\n{tables}}}}}'
 
 

@@ -37,7 +37,8 @@ def findings(summary: pd.DataFrame, repeats: int) -> list[Message]:
         ),
     ]
     rejected = summary[summary["hl_p"] < REJECTION_LEVEL]
-    rows = list(dict.fromkeys(rejected["model"] + " + " + rejected["calibrator"]))
+    pairs = dict.fromkeys(zip(rejected["model"], rejected["calibrator"], strict=True))
+    rows = [Message("{model} + {calibrator}", model=model, calibrator=curve) for model, curve in pairs]
     if labels > 1:
         sentences.append(
             Message(

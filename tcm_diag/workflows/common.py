@@ -16,7 +16,7 @@ from tcm_diag.data.simulate import simulate
 from tcm_diag.data.simulate_outcome import simulate_outcome
 from tcm_diag.data.study import Study
 from tcm_diag.messages import InputError, Message
-from tcm_diag.report.result import Result
+from tcm_diag.report.result import BUILT_IN, NESTED, Result
 
 Data: TypeAlias = Study | pd.DataFrame | str | os.PathLike[str] | None
 
@@ -27,7 +27,8 @@ _VERSIONS: dict[str, str] = {}
 def open_study(data: Data, reading: dict[str, Any], one_outcome: bool = False) -> Study:
     """The study in canonical order, or a simulated one. `reading` holds the options of `read_study`."""
     if data is None:
-        data = simulate_outcome() if wants_outcome_cohort(reading, one_outcome) else simulate()
+        cohort = simulate_outcome() if wants_outcome_cohort(reading, one_outcome) else simulate()
+        cohort.attrs["source"], data = BUILT_IN, cohort
     if not isinstance(data, Study):
         data = read_study(data, **reading)
     elif reading:
@@ -61,6 +62,17 @@ def cooccurrence(study: Study) -> pd.DataFrame:
     cases = study.Y.astype(float)
     pairs = pd.MultiIndex.from_product([study.labels, study.labels], names=["label", "other"])
     return pairs.to_frame(index=False).assign(patients=(cases.T @ cases).ravel().astype(int))
+
+
+def protocols_apart(tables: dict[str, pd.DataFrame], key: str) -> dict[str, pd.DataFrame]:
+    """Moves the nested twins of the paper's rows to tables of their own, so that each `key` stands once."""
+    apart = dict(tables)
+    for name in filter(tables.__contains__, NESTED):
+        table, is_paper = tables[name], tables[name]["protocol"] == "paper"
+        if is_paper.any():
+            apart[name] = table[is_paper | ~table[key].isin(table[key][is_paper])].reset_index(drop=True)
+            apart[NESTED[name]] = table[~is_paper].reset_index(drop=True)
+    return apart
 
 
 def make_result(

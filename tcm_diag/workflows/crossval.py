@@ -20,7 +20,7 @@ from tcm_diag.selection.stepwise import stepwise
 from tcm_diag.selection.univariate import screen_items
 from tcm_diag.settings import FOLDS, PROTOCOLS, Settings, as_list, require_count, require_one_of
 from tcm_diag.validation.loop import tally
-from tcm_diag.workflows.common import Data, make_result, without_censored
+from tcm_diag.workflows.common import Data, make_result, protocols_apart, without_censored
 from tcm_diag.workflows.crossval_tables import METRICS, crossval_tables
 from tcm_diag.workflows.one_outcome import open_outcome, require_both_outcomes, selection_methods
 from tcm_diag.workflows.schemes import BOOTSTRAP, HOLDOUT, LOO, Run, make_scheme, run_schemes, scheme_names
@@ -73,7 +73,10 @@ def crossval(
     arguments |= {name: value for name, value in tuning.items() if value != getattr(Settings, name)}
     arguments |= {"bootstraps": bootstraps} if BOOTSTRAP in names else {}
     findings, methods = _findings(tables, names), _methods(arguments, settings)
-    return make_result("crossval", study, arguments, tables, findings, methods, _notes(runs, tables))
+    notes = _notes(runs, tables)
+    return make_result(
+        "crossval", study, arguments, protocols_apart(tables, "folds"), findings, methods, notes
+    )
 
 
 def _with_items_from_everyone(model: str, study: Study, settings: Settings) -> Learner:

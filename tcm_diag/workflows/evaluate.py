@@ -21,7 +21,7 @@ from tcm_diag.settings import FOLDS, METHODS, PROTOCOLS, SIZES, Settings, requir
 from tcm_diag.validation.loop import resample
 from tcm_diag.validation.splits import k_fold
 from tcm_diag.workflows import syndromes
-from tcm_diag.workflows.common import Data, cooccurrence, make_result, open_study
+from tcm_diag.workflows.common import Data, cooccurrence, make_result, open_study, protocols_apart
 from tcm_diag.workflows.scoreboard import Entry, Scoreboard
 
 
@@ -90,7 +90,15 @@ def evaluate(
     arguments |= {"trees": trees, "seed": seed, **reading}
     findings = _findings(board, honest, board.best(best[: len(methods)]), tuned)
     described = _methods(plan, board, folds, repeats)
-    return make_result("evaluate", study, arguments, tables, findings, described, notes + board.notes(honest))
+    return make_result(
+        "evaluate",
+        study,
+        arguments,
+        protocols_apart(tables, "model"),
+        findings,
+        described,
+        notes + board.notes(honest),
+    )
 
 
 @dataclass(frozen=True)

@@ -99,7 +99,7 @@ def test_the_command_on_the_page_repeats_the_run(awkward_results, awkward_file, 
 def test_the_figure_draws_the_tables_numbers(awkward_results):
     result = awkward_results["evaluate"]
     drawn = [line.get_xydata().tolist() for line in result.plot().axes[0].lines]
-    for _, rows in result.summary.query("model == 'real'").groupby(["method", "protocol"]):
+    for _, rows in result.both_protocols("summary").query("model == 'real'").groupby(["method", "protocol"]):
         assert rows.sort_values("k")[["k", "average_precision"]].to_numpy(float).tolist() in drawn
 
 

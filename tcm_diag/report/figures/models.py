@@ -41,7 +41,7 @@ def _metric_title(words: Wording, metric: str) -> str:
 
 
 def subset_sizes(words: Wording) -> Iterator[Plan]:
-    summary = words.result["summary"]
+    summary = words.result.both_protocols("summary")
     if summary["k"][is_swept(summary)].nunique() > 1:
         caption = Message(
             "Each metric against the number of items kept for each syndrome: mean over folds, with a band of "
@@ -128,7 +128,7 @@ def _legend_in_next_cell(figure: Canvas, entries: list[tuple[str, Style]]) -> No
 def side_by_side(words: Wording) -> Iterator[Plan]:
     rows = contenders(words.result)
     caption = [Message("The models side by side: mean and SD over folds. Arrows point the better way.")]
-    if len(rows) < len(words.result["summary"]):
+    if len(rows) < len(words.result.both_protocols("summary")):
         caption.append(Message("Each method is shown at its best size, which is optimistic."))
     yield Plan("models", words.paragraph(caption), partial(_side_by_side, words, rows))
 

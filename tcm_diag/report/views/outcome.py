@@ -100,7 +100,7 @@ def of_crossval(words: Wording) -> Iterator[View]:
     figures = [f"{name}{end}" for name in (*_FIGURES, "youden") for end in ("", "_se")]
     yield View(
         Message("Validated performance (mean ± SE over seeds or resamples)"),
-        defined(tables["summary"], [*keys, *figures, "seconds"]),
+        defined(words.result.both_protocols("summary"), [*keys, *figures, "seconds"]),
         group="protocol",
         optional=("seconds", "youden"),
     )

@@ -27,7 +27,7 @@ def is_swept(summary: pd.DataFrame) -> pd.Series:
 
 def contenders(result: Result) -> pd.DataFrame:
     """The summary, with each sweep over sizes cut to its best row."""
-    summary = result["summary"]
+    summary = result.both_protocols("summary")
     return summary[summary["best"] | ~is_swept(summary)] if result.run["command"] == "evaluate" else summary
 
 
@@ -46,7 +46,7 @@ def of_comparison(words: Wording) -> Iterator[View]:
 
 
 def _summary(words: Wording) -> View:
-    summary = words.result["summary"]
+    summary = words.result.both_protocols("summary")
     swept = words.result.run["command"] == "evaluate" and summary["k"][is_swept(summary)].nunique() > 1
     names = [words.model(row, marked=False) + "*" * (swept and row["best"]) for _, row in summary.iterrows()]
     figures = [f"{metric}{end}" for metric in (*METRICS, "coverage_normalized") for end in ("", "_sd")]
@@ -83,10 +83,10 @@ def _differences(words: Wording) -> Iterator[View]:
 
 
 def _by_label(words: Wording, entries: pd.DataFrame) -> View:
-    table = entries[_ENTRY].merge(words.result["labels"], on=_ENTRY)
+    table = entries[_ENTRY].merge(words.result.both_protocols("labels"), on=_ENTRY)
     names = [words.model(row, sized=True) for _, row in table.iterrows()]
     notes = [Message("AUC is the mean over folds. The rates are pooled, at a probability of 0.5.")]
-    if len(contenders(words.result)) < len(words.result["summary"]):
+    if len(contenders(words.result)) < len(words.result.both_protocols("summary")):
         notes.append(Message("Each method is shown at its best size, which is optimistic."))
     frame = defined(table.assign(entry=names), ["entry", "label", *_RATES])
     return View(Message("Performance for each syndrome"), frame, group="entry", notes=notes)
