@@ -12,7 +12,7 @@ import numpy as np
 
 from tcm_diag.arrays import Floats, Ints
 from tcm_diag.kernels.bits import popcount, random_below, transpose
-from tcm_diag.kernels.jit import kernel
+from tcm_diag.kernels.jit import kernel, tight_kernel
 from tcm_diag.kernels.tree import CASES, CHILD, ITEM, PARENT, PATIENTS, RULE, Table, Workspace, grow
 
 _WORDS = 8  # out-of-bag rows are taken this many words at a time, so that memory grows linearly
@@ -79,7 +79,7 @@ def summed_importance(
     return drops
 
 
-@kernel
+@tight_kernel
 def _gather(planes: Planes, y: Ints, rows: Ints, start: int, stop: int, square: Ints, masks: _Masks) -> None:
     """Turn one block of rows into masks."""
     for word in range(_WORDS):
@@ -98,7 +98,7 @@ def _gather(planes: Planes, y: Ints, rows: Ints, start: int, stop: int, square: 
                 masks.planes[64 * part + bit, word] = square[bit]
 
 
-@kernel
+@tight_kernel
 def _go_up(table: Table, planes: Planes, nodes: Ints, n_nodes: int, seed: int, masks: _Masks) -> None:
     entering, correct = masks.entering, masks.correct
     for node in range(n_nodes - 1, -1, -1):
@@ -126,7 +126,7 @@ def _go_up(table: Table, planes: Planes, nodes: Ints, n_nodes: int, seed: int, m
             correct[node, word] = (correct[right, word] & turning) | (correct[left, word] & ~turning)
 
 
-@kernel
+@tight_kernel
 def _go_down(table: Table, nodes: Ints, n_nodes: int, masks: _Masks, donors: Ints, gains: Ints) -> None:
     """Count, for each child, the rows whose value leads there and the hits gained by sending all there."""
     entering, correct, reaching = masks.entering, masks.correct, masks.reaching
@@ -152,7 +152,7 @@ def _go_down(table: Table, nodes: Ints, n_nodes: int, masks: _Masks, donors: Int
         gains[child] += gained
 
 
-@kernel
+@tight_kernel
 def _splits_above(nodes: Ints, node: int, item: int) -> bool:
     while node:
         node = nodes[node, PARENT]

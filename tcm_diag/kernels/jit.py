@@ -24,6 +24,11 @@ def kernel(function: Function, **options: Any) -> Function:
         return numba.njit(function, **options)
 
 
+def tight_kernel(function: Function) -> Function:
+    """A kernel that makes no arrays, and so need not count references to those that it is given."""
+    return kernel(function, _nrt=False, forceinline=True, fastmath=_FAST_SUMS)
+
+
 def summing_kernel(function: Function) -> Function:
     """A kernel whose floating-point sums may be reordered for speed."""
     return kernel(function, fastmath=_FAST_SUMS)

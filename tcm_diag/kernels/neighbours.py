@@ -5,12 +5,13 @@ item by item, so that a longer subset continues a shorter one. A few counting pa
 k-th distance. Rows too close to it for single precision to tell apart are measured again, exactly.
 """
 
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
 
-from tcm_diag.arrays import Floats, Ints
-from tcm_diag.kernels.jit import kernel, summing_kernel
+from tcm_diag.arrays import Array, Floats, Ints
+from tcm_diag.kernels.jit import tight_kernel
 
 LANES = 64  # reference rows are padded to a multiple of this, so that vector loops have no remainder
 _TOP_KEY = 2**30
@@ -20,9 +21,9 @@ _SINGLE_ERROR = 2.0**-23
 class Space(NamedTuple):
     """Points whose squared distance is the weighted sum of their squared differences."""
 
-    reference: Floats  # (patterns, axes); mostly zeros, where the answers allow
-    by_axis: Floats  # the same in single precision, transposed and padded
-    queries: Floats  # (queries, axes)
+    points: Floats  # (patterns and then new patients, axes); mostly zeros, where the answers allow
+    by_axis: Floats  # the patterns in single precision, transposed and padded
+    patterns: int
     rounding: Floats  # how far rounding may have moved a point along each axis
     steps: Ints  # every point is at a multiple of 1 / steps on the axis; 0 if there is no such grid
 
@@ -39,41 +40,79 @@ class Subsets(NamedTuple):
     rounding: Floats  # how far rounding may have moved a point
 
 
-@kernel
+class _Scratch(NamedTuple):
+    products: Floats  # for each pattern, -2 times its weighted inner product with the query
+    keys: Ints  # its squared distance, as a whole number
+    axes: Ints  # those that a subset adds and on which the query is not 0
+    factors: Floats
+    radii: Floats  # for each k, the k-th distance in the last subset
+    growth: Floats  # (subset, k): by how much that usually grows
+    spread: Floats  # and by how much a guess from that usually misses
+    close_rows: Ints
+    close_distances: Floats
+
+
+def aligned(shape: tuple[int, ...], kind: type) -> Array:
+    """Four-byte zeros that start on a cache line. A vector that straddles two takes twice as long."""
+    size = prod(shape)
+    spacious: Array = np.zeros(size + 16, kind)
+    start = -spacious.ctypes.data // 4 % 16
+    return spacious[start : start + size].reshape(shape)
+
+
 def count_neighbours(
     space: Space, subsets: Subsets, counts: Ints, places: Ints, start: int, stop: int
 ) -> Ints:
-    """(nearer or tied, subset, k, kind of count, query) sums of `counts` for queries start to stop.
+    """(nearer or tied, subset, k, kind of count, query) sums of `counts` for the points start to stop.
 
-    `counts[0]` is each pattern's number of patients, and `places[query]` holds that query's values of k.
+    `counts[0]` is each pattern's number of patients, and `places` holds the values of k. A pattern is among
+    its own neighbours, so it gets one place more.
     """
-    n_subsets, n_places, padded = len(subsets.stops), places.shape[1], space.by_axis.shape[1]
-    found = np.empty((2, n_subsets, n_places, len(counts), stop - start), np.int32)
-    products, keys = np.empty(padded, np.float32), np.empty(padded, np.int32)
-    axes, factors = np.empty(len(subsets.axes) + 4, np.int64), np.empty(len(subsets.axes) + 4, np.float32)
-    close_rows, close_distances = np.empty(padded, np.int64), np.empty(padded)
-    growth, spread = np.zeros((n_subsets, n_places)), np.zeros((n_subsets, n_places))
-    radii = np.empty(n_places)
-    for query in range(start, stop):
-        for row in range(padded):
+    searches, padded, n_axes = (len(subsets.stops), len(places)), counts.shape[1], len(subsets.axes) + 4
+    found = np.empty((2, *searches, len(counts), stop - start), np.int32)
+    scratch = _Scratch(
+        aligned((padded,), np.float32),
+        aligned((padded,), np.int32),
+        np.empty(n_axes, np.uint64),
+        np.empty(n_axes, np.float32),
+        np.empty(len(places)),
+        *np.zeros((2, *searches)),
+        np.empty(padded + 1, np.int64),
+        np.empty(padded),
+    )
+    _count_all(space, subsets, counts, places, start, scratch, found)
+    return found
+
+
+@tight_kernel
+def _count_all(
+    space: Space, subsets: Subsets, counts: Ints, places: Ints, start: int, scratch: _Scratch, found: Ints
+) -> None:
+    products, keys, axes, factors, radii, growth, spread, close_rows, close_distances = scratch
+    for query in range(start, start + found.shape[-1]):
+        for row in range(len(products)):
             products[row] = 0
-        for place in range(n_places):
+        for place in range(len(radii)):
             radii[place] = 0
         norm, terms, done = 0.0, 0, 0
-        for subset in range(n_subsets):
-            n_axes = 0
-            for position in range(done, subsets.stops[subset]):
-                value = space.queries[query, subsets.axes[position]]
-                axes[n_axes], factors[n_axes] = subsets.axes[position], -2 * subsets.weights[position] * value
-                n_axes += value != 0
-                norm += subsets.weights[position] * value * value
-            terms, done = terms + n_axes, subsets.stops[subset]
-            _add_products(products, space.by_axis, axes, factors, n_axes)
+        for subset in range(len(subsets.stops)):
+            n_axes = np.uint64(0)
+            for position in range(np.uint64(done), np.uint64(subsets.stops[subset])):
+                axis, weight = np.uint64(subsets.axes[position]), subsets.weights[position]
+                value = space.points[query, axis]
+                axes[n_axes], factors[n_axes] = axis, -2 * weight * value
+                n_axes += np.uint64(value != 0)
+                norm += weight * value * value
+            terms, done = terms + np.int64(n_axes), subsets.stops[subset]
+            _add_products(products, space.by_axis, axes, factors, np.int64(n_axes))
             unit = _TOP_KEY / (2.1 * (norm + subsets.longest[subset]) + 1e-20)
             _to_keys(keys, products, subsets.norms, subset, norm, unit)
 
-            for place in range(n_places):
-                k, guess = places[query, place], max(radii[place] + growth[subset, place], 0.0)
+            for place in range(len(radii)):
+                k, guess = (
+                    places[place] + (query < space.patterns),
+                    max(radii[place] + growth[subset, place], 0.0),
+                )
                 blur = _blur(subsets, subset, norm, terms, guess, unit)
                 low, high = _find_kth(
                     keys, counts, k, int(guess * unit), int(spread[subset, place] * unit), blur
@@ -86,20 +125,16 @@ def count_neighbours(
 
                 blur = _blur(subsets, subset, norm, terms, radius, unit)
                 low, high = low - blur, min(high + blur, _TOP_KEY - 1)
-                for kind in range(len(counts)):
-                    nearer, within = _count_up_to(keys, counts, kind, low - 1, high)
-                    found[0, subset, place, kind, query - start] = nearer
-                    found[1, subset, place, kind, query - start] = within - nearer
+                sums = found[:, subset, place, :, query - start]
+                _count_up_to(keys, counts, low, high, sums)
                 all_tied = high - low + blur < subsets.gaps[subset] * unit
-                if not all_tied and found[1, subset, place, 0, query - start] > 1:
+                if not all_tied and sums[1, 0] > 1:
                     n_close = _list_between(keys, low, high, close_rows)
                     _measure(space, subsets, subset, query, close_rows, n_close, close_distances)
-                    sums = found[:, subset, place, :, query - start]
                     _settle(sums, counts, k, close_rows, n_close, close_distances, subsets.rounding[subset])
-    return found
 
 
-@summing_kernel
+@tight_kernel
 def _add_products(products: Floats, by_axis: Floats, axes: Ints, factors: Floats, n_axes: int) -> None:
     for spare in range(n_axes, n_axes + 4):
         axes[spare], factors[spare] = 0, 0
@@ -112,7 +147,7 @@ def _add_products(products: Floats, by_axis: Floats, axes: Ints, factors: Floats
             )
 
 
-@kernel
+@tight_kernel
 def _to_keys(keys: Ints, products: Floats, norms: Floats, subset: int, norm: float, unit: float) -> None:
     """Squared distances as whole numbers, which vector instructions compare fastest."""
     offset, scale, top = np.float32(norm), np.float32(unit), np.float32(_TOP_KEY)
@@ -121,20 +156,20 @@ def _to_keys(keys: Ints, products: Floats, norms: Floats, subset: int, norm: flo
         keys[row] = np.int32(key if key < top else top)
 
 
-@kernel
+@tight_kernel
 def _blur(subsets: Subsets, subset: int, norm: float, terms: int, radius: float, unit: float) -> int:
     """A bound on how far the keys of two equal distances near `radius` can differ."""
     single = (terms + 8) * _SINGLE_ERROR * (3 * norm + 2 * radius)
     return 2 + int(min((single + _tolerance(radius, subsets.rounding[subset])) * unit, _TOP_KEY))
 
 
-@kernel
+@tight_kernel
 def _tolerance(distance: float, rounding: float) -> float:
     """Squared distances that differ by no more than this are equal but for rounding."""
     return 4 * np.sqrt(abs(distance)) * rounding + 1e-14 * distance
 
 
-@kernel
+@tight_kernel
 def _find_kth(keys: Ints, counts: Ints, k: int, guess: int, stride: int, blur: int) -> tuple[int, int]:
     """Bounds on the k-th patient's key, no more than `blur` apart."""
     low, high, low_count, high_count = -1, _TOP_KEY, 0, 0
@@ -161,7 +196,7 @@ def _find_kth(keys: Ints, counts: Ints, k: int, guess: int, stride: int, blur: i
         limit, stride = max(min(limit, high - blur - 1), min(low + blur, high - 1)), min(2 * stride, _TOP_KEY)
 
 
-@kernel
+@tight_kernel
 def _split_at(keys: Ints, counts: Ints, limit: int) -> tuple[int, int, int]:
     """How many patients have a key up to `limit`, the greatest such key, and the least other."""
     edge, zero, top = np.int32(limit), np.int32(0), np.int32(_TOP_KEY)
@@ -174,18 +209,24 @@ def _split_at(keys: Ints, counts: Ints, limit: int) -> tuple[int, int, int]:
     return count, below, above
 
 
-@kernel
-def _count_up_to(keys: Ints, counts: Ints, kind: int, first: int, second: int) -> tuple[int, int]:
-    first_edge, second_edge = np.int32(first), np.int32(second)
-    zero = to_first = to_second = np.int32(0)
-    for row in range(len(keys)):
-        key, patients = keys[row], counts[kind, row]
-        to_first = np.int32(to_first + (patients if key <= first_edge else zero))
-        to_second = np.int32(to_second + (patients if key <= second_edge else zero))
-    return to_first, to_second
+@tight_kernel
+def _count_up_to(keys: Ints, counts: Ints, low: int, high: int, sums: Ints) -> None:
+    """Each kind of count among keys below `low`, and among those from there to `high`. Two kinds a pass."""
+    first, last = np.int32(low), np.int32(high)
+    for kind in range(0, len(counts), 2):
+        other = min(kind + 1, len(counts) - 1)
+        zero = below = up_to = others_below = others_up_to = np.int32(0)
+        for row in range(len(keys)):
+            key, own, others = keys[row], counts[kind, row], counts[other, row]
+            below = np.int32(below + (own if key < first else zero))
+            up_to = np.int32(up_to + (own if key <= last else zero))
+            others_below = np.int32(others_below + (others if key < first else zero))
+            others_up_to = np.int32(others_up_to + (others if key <= last else zero))
+        sums[0, kind], sums[1, kind] = below, up_to - below
+        sums[0, other], sums[1, other] = others_below, others_up_to - others_below
 
 
-@kernel
+@tight_kernel
 def _list_between(keys: Ints, low: int, high: int, rows: Ints) -> int:
     first, last, n_rows = np.int32(low), np.int32(high), 0
     for block in range(len(keys) // LANES):
@@ -199,7 +240,7 @@ def _list_between(keys: Ints, low: int, high: int, rows: Ints) -> int:
     return n_rows
 
 
-@summing_kernel
+@tight_kernel
 def _measure(
     space: Space, subsets: Subsets, subset: int, query: int, rows: Ints, n_rows: int, distances: Floats
 ) -> None:
@@ -207,12 +248,12 @@ def _measure(
         distance = 0.0
         for position in range(subsets.stops[subset]):
             axis = np.uint64(subsets.axes[position])
-            difference = space.reference[rows[place], axis] - space.queries[query, axis]
+            difference = space.points[rows[place], axis] - space.points[query, axis]
             distance += subsets.weights[position] * difference * difference
         distances[place] = distance
 
 
-@kernel
+@tight_kernel
 def _settle(
     sums: Ints, counts: Ints, k: int, rows: Ints, n_rows: int, distances: Floats, rounding: float
 ) -> None:

@@ -4,29 +4,26 @@ import numpy as np
 
 from tcm_diag.arrays import Bools, Floats, Ints
 from tcm_diag.kernels.jit import kernel
-from tcm_diag.kernels.neighbours import LANES, Space, Subsets
+from tcm_diag.kernels.neighbours import LANES, Space, Subsets, aligned
 
 _FINEST_GRID = 12
 _FARTHEST = 1e12  # keeps squares within single precision
 
 
 class Points:
-    """Reference patterns and queries, on items scaled by the reference's range.
+    """Reference patterns and then queries, on items scaled by the reference's range.
 
     An unordered item has an axis for each category, of weight 1/2, so that two categories differ by 1.
     """
 
     def __init__(self, reference: Floats, queries: Floats, nominal: Bools, normalize: bool = True) -> None:
-        categories = {item: np.unique(reference[:, item]) for item in np.flatnonzero(nominal)}
+        categories = {item: np.unique(reference[:, item]) for item in np.flatnonzero(nominal).tolist()}
         self._widths = np.ones(len(nominal), np.int64)
         self._widths[nominal] = [len(values) for values in categories.values()]
         self._first_axes = np.cumsum(self._widths) - self._widths
         self._weights = np.where(nominal, 0.5, 1.0)
-        items = np.repeat(np.arange(len(nominal)), self._widths)
-        wanted = np.full(len(items), np.nan)
-        for item, values in categories.items():
-            wanted[items == item] = values
-        reference, queries = (_axes(np.ascontiguousarray(X), items, wanted) for X in (reference, queries))
+        if categories:
+            reference, queries = (self._with_category_axes(X, categories) for X in (reference, queries))
 
         lowest, highest = reference.min(axis=0), reference.max(axis=0)
         ranges = highest - lowest
@@ -34,12 +31,19 @@ class Points:
         origin = np.where(reference.mean(axis=0) - lowest > ranges / 2, highest, lowest)
         scale = np.where(ranges > 0, ranges if normalize else max(1.0, ranges.max() / 1e6), np.inf)
         rounding = 4 * np.finfo(float).eps * np.maximum(abs(lowest), abs(highest)) / scale
-        steps = np.ones(len(items), np.int64)
-        for points in (reference, queries):
-            _place(points, origin, scale, rounding, steps)
-        by_axis = np.zeros((len(items), -(-len(reference) // LANES) * LANES), np.float32)
-        by_axis[:, : len(reference)] = reference.T
-        self.space = Space(reference, by_axis, queries, rounding, steps)
+        points, steps = np.concatenate([reference, queries], dtype=float), np.ones(len(scale), np.int64)
+        points, n = np.ascontiguousarray(points), len(reference)
+        _place(points, origin, scale, rounding, steps)
+        by_axis = aligned((len(scale), -(-n // LANES) * LANES), np.float32)
+        by_axis[:, :n] = points[:n].T
+        self.space = Space(points, by_axis, n, rounding, steps)
+
+    def _with_category_axes(self, X: Floats, categories: dict[int, Floats]) -> Floats:
+        widened = X.repeat(self._widths, axis=1)
+        for item, values in categories.items():
+            first = self._first_axes[item]
+            widened[:, first : first + len(values)] = X[:, [item]] == values
+        return widened
 
     def subsets(self, items: Ints, sizes: Ints, weights: Floats | None = None) -> Subsets:
         """The first so many `items`, for each of the rising `sizes`. Weights multiply squared gaps."""
@@ -48,34 +52,34 @@ class Points:
         axes = np.arange(ends[-1]) + np.repeat(self._first_axes[items] - ends + widths, widths)
         factors = np.repeat(self._weights[items] * (1.0 if weights is None else weights), widths)
         stops = ends[sizes - 1]
-        return Subsets(axes, factors, stops, *_describe(self.space, axes, factors, stops))
+        norms = aligned((len(stops), self.space.by_axis.shape[1]), np.float32)
+        subsets = Subsets(axes, factors, stops, norms, *np.zeros((3, len(stops))))
+        _describe(self.space, subsets)
+        return subsets
 
     def padded(self, counts: Ints) -> Ints:
         """(kinds of count, patterns) as the kernel takes them."""
-        padded = np.zeros((len(counts), self.space.by_axis.shape[1]), np.int32)
+        padded = aligned((len(counts), self.space.by_axis.shape[1]), np.int32)
         padded[:, : counts.shape[1]] = counts
         return padded
-
-
-@kernel
-def _axes(X: Floats, items: Ints, categories: Floats) -> Floats:
-    points = np.empty((len(X), len(items)))
-    for row in range(len(X)):
-        for axis in range(len(items)):
-            answer = X[row, items[axis]]
-            points[row, axis] = answer if np.isnan(categories[axis]) else answer == categories[axis]
-    return points
 
 
 @kernel
 def _place(points: Floats, origin: Floats, scale: Floats, rounding: Floats, steps: Ints) -> None:
     """Scale the points in place, and refine each axis's `steps` until they lie on its grid."""
     for row in range(len(points)):
+        off_grid = False
         for axis in range(points.shape[1]):
-            value = (points[row, axis] - origin[axis]) / scale[axis]
-            points[row, axis] = value = min(max(value, -_FARTHEST), _FARTHEST)
-            if abs(value * steps[axis] - np.rint(value * steps[axis])) > rounding[axis] * steps[axis]:
-                steps[axis] = _finer_grid(steps[axis], value, rounding[axis])
+            value = min(max((points[row, axis] - origin[axis]) / scale[axis], -_FARTHEST), _FARTHEST)
+            points[row, axis] = value
+            off_grid |= not _on_grid(steps[axis], value, rounding[axis])
+        for axis in range(points.shape[1] if off_grid else 0):
+            steps[axis] = _finer_grid(steps[axis], points[row, axis], rounding[axis])
+
+
+@kernel
+def _on_grid(steps: int, value: float, rounding: float) -> bool:
+    return abs(value * steps - np.rint(value * steps)) <= rounding * steps
 
 
 @kernel
@@ -83,19 +87,18 @@ def _finer_grid(steps: int, value: float, rounding: float) -> int:
     """The least multiple of `steps` on whose grid the value lies, or 0."""
     finer = steps
     while 0 < finer <= _FINEST_GRID:
-        if abs(value * finer - np.rint(value * finer)) <= rounding * finer:
+        if _on_grid(finer, value, rounding):
             return finer
         finer += steps
     return 0
 
 
 @kernel
-def _describe(
-    space: Space, axes: Ints, weights: Floats, stops: Ints
-) -> tuple[Floats, Floats, Floats, Floats]:
-    n, padded = len(space.reference), space.by_axis.shape[1]
-    norms, lengths = np.empty((len(stops), padded), np.float32), np.zeros(n)
-    longest, gaps, rounding = np.zeros(len(stops)), np.zeros(len(stops)), np.zeros(len(stops))
+def _describe(space: Space, subsets: Subsets) -> None:
+    """Fill in everything after the subsets' stops."""
+    n, padded = space.patterns, space.by_axis.shape[1]
+    lengths = np.zeros(n)
+    axes, weights, stops, norms, longest, gaps, rounding = subsets
     parts, moved, subset = 1, 0.0, 0  # every distance is a multiple of 1 / parts
     for position in range(len(axes)):
         axis, weight = axes[position], weights[position]
@@ -111,4 +114,3 @@ def _describe(
                 longest[subset] = max(longest[subset], lengths[row])
             gaps[subset], rounding[subset] = 1 / parts if parts else 0.0, np.sqrt(moved)
             subset += 1
-    return norms, longest, gaps, rounding

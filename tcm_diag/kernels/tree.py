@@ -12,11 +12,12 @@ import numpy as np
 from tcm_diag.arrays import Bools, Ints
 from tcm_diag.kernels.binning import Binned
 from tcm_diag.kernels.bits import lowest_bit, random_below
-from tcm_diag.kernels.jit import kernel
+from tcm_diag.kernels.jit import tight_kernel
 
 _FEW_LEVELS = 8
 _MOST_CATEGORIES = 63  # a set of categories is one word; an item with more is split as if ordered
 _LANES = 64
+_LOW_BITS = 2**20 - 1
 _DEEPEST_STACK = 34  # the smaller child is grown first, so the stack is logarithmic
 
 # The columns of a tree's node table. Children are adjacent: CHILD is the left one, and 0 for a leaf.
@@ -41,7 +42,7 @@ class Workspace(NamedTuple):
     spare_rows: Ints
     items: Ints
     stack: Ints
-    sums: Ints  # (place on the stack, class, threshold)
+    sums: Ints  # (place on the stack and class, threshold)
     histogram: Ints  # (level, class); all zero between uses
     present: Ints  # the levels that a node has
     seen: Ints  # the same, as bits
@@ -56,7 +57,7 @@ def lay_out(binned: Binned, nominal: Bools) -> Table:
     threshold = (np.arange(len(item)) - first[item]).astype(np.uint8)
     exceeds = np.zeros((codes.shape[1], -(-len(item) // _LANES) * _LANES), np.uint8)
     exceeds[:, : len(item)] = (codes[item] > threshold[:, None]).T
-    return Table(codes, levels, nominal, exceeds, first)
+    return Table(codes, levels, nominal, exceeds, first.astype(np.uint64))
 
 
 def workspace(table: Table) -> Workspace:
@@ -68,87 +69,135 @@ def workspace(table: Table) -> Workspace:
         np.zeros(n + 1, np.uint32),
         np.zeros(n_items, np.uint32),
         np.zeros(_DEEPEST_STACK, np.int64),
-        np.zeros((_DEEPEST_STACK, 2, table.exceeds.shape[1]), np.int32),
+        np.zeros((2 * _DEEPEST_STACK, table.exceeds.shape[1]), np.int16 if n < 2**15 else np.int32),
         np.zeros((256, 2), np.int64),
         np.zeros(256, np.uint8),
         np.zeros(4, np.int64),
     )
 
 
-@kernel
+@tight_kernel
 def grow(table: Table, y: Ints, tries: int, persist: bool, seed: int, work: Workspace) -> int:
     """Fill `work.nodes` and return how many there are.
 
     A node tries `tries` items. If all are constant in it, it is a leaf, unless it is to `persist`.
     """
-    nodes, stack, items, sums = work.nodes, work.stack, work.items, work.sums
+    nodes, stack, items = work.nodes, work.stack, work.items
     _draw_bootstrap(y, seed, work)
-    _sum_rows(table, y, work, 0, 0)
+    _sum_rows(table, y, work, 0, 0, 1)
     for item in range(len(items)):
         items[item] = item
     draw, n_nodes = len(y), 1
-    stack[0], top = 0, 0
+    stack[0], top = 0, _is_mixed(nodes, 0) - 1
     while top >= 0:
-        node = stack[top]
-        patients, cases = nodes[node, PATIENTS], nodes[node, CASES]
-        best, best_item, best_rule, right, right_cases = 0.0, 0, 0, 0, 0
-        tried = 0
-        while 0 < cases < patients and (tried < tries or (persist and not best and tried < len(items))):
-            pick = tried + random_below(seed, draw, len(items) - tried)
-            item = items[pick]
-            items[pick], items[tried] = items[tried], item
-            tried, draw = tried + 1, draw + 1
-            first, last = table.first_threshold[item], table.first_threshold[item + 1]
-            for column in range(first, last):
-                above_cases = np.int64(sums[top, 1, column])
-                above = above_cases + sums[top, 0, column]
-                purity = _purity(patients, cases, above, above_cases)
-                if purity > best:
-                    best, best_item, best_rule = purity, item, column - first
-                    right, right_cases = above, above_cases
-            if first == last and table.levels[item] > 1:
-                purity, rule, above, above_cases = _best_counted_split(table, y, work, node, item)
-                if purity > best:
-                    best, best_item, best_rule, right, right_cases = purity, item, rule, above, above_cases
-        if not best:
+        node, tried, best = stack[top], 0, (0, 0, 0, 0, 0)
+        while not best[0] and (not tried or (persist and tried < len(items))):
+            first, tried = tried, max(tried + 1, tries)
+            for place in range(first, tried):
+                pick = np.uint64(place + random_below(seed, draw + place, len(items) - place))
+                items[pick], items[np.uint64(place)] = items[np.uint64(place)], items[pick]
+            best = _best_split(table, y, work, node, top, first, tried)
+        draw += tried
+        purity, item, rule, right, right_cases = best
+        if not purity:
             top -= 1
             continue
 
-        nodes[node, ITEM], nodes[node, RULE], nodes[node, CHILD] = best_item, best_rule, n_nodes
+        nodes[node, ITEM], nodes[node, RULE], nodes[node, CHILD] = item, rule, n_nodes
         start, middle, stop = nodes[node, START], _partition(table, work, node), nodes[node, STOP]
-        _open_node(nodes, n_nodes, node, start, middle, patients - right, cases - right_cases)
+        left, left_cases = nodes[node, PATIENTS] - right, nodes[node, CASES] - right_cases
+        _open_node(nodes, n_nodes, node, start, middle, left, left_cases)
         _open_node(nodes, n_nodes + 1, node, middle, stop, right, right_cases)
         right_is_smaller = stop - middle < middle - start
-        stack[top], stack[top + 1] = n_nodes + 1 - right_is_smaller, n_nodes + right_is_smaller
-        n_nodes, top = n_nodes + 2, top + 1
-        if 0 < right_cases < right or 0 < cases - right_cases < patients - right:
-            _sum_rows(table, y, work, stack[top], top)
-            for side in range(2):
-                for column in range(sums.shape[2]):
-                    sums[top - 1, side, column] -= sums[top, side, column]
+        top = _stack_children(table, y, work, top, n_nodes + right_is_smaller, n_nodes + 1 - right_is_smaller)
+        n_nodes += 2
     return n_nodes
 
 
-@kernel
+@tight_kernel
+def _stack_children(table: Table, y: Ints, work: Workspace, top: int, smaller: int, larger: int) -> int:
+    """Put those that need splitting in their parent's place on the stack, with their sums."""
+    sums = work.sums
+    if not _is_mixed(work.nodes, smaller):
+        if not _is_mixed(work.nodes, larger):
+            return top - 1
+        work.stack[top] = larger
+        _sum_rows(table, y, work, smaller, top, -1)
+        return top
+    work.stack[top] = larger
+    place = top + _is_mixed(work.nodes, larger)
+    work.stack[place] = smaller
+    _sum_rows(table, y, work, smaller, place, 1)
+    for column in range(sums.shape[1] if place > top else 0):
+        sums[2 * top, column] -= sums[2 * place, column]
+        sums[2 * top + 1, column] -= sums[2 * place + 1, column]
+    return place
+
+
+@tight_kernel
+def _best_split(table: Table, y: Ints, work: Workspace, node: int, top: int, first: int, last: int) -> tuple:
+    """(purity, item, rule, patients sent right, cases sent right) among the items drawn first to last.
+
+    Purity is 0 if all are constant. Of equals, the first drawn wins.
+    """
+    patients, cases = work.nodes[node, PATIENTS], work.nodes[node, CASES]
+    others, with_label = np.uint64(2 * top), np.uint64(2 * top + 1)
+    counted, best = (0, 0, 0, 0, 0), 0
+    for place in range(np.uint64(first), np.uint64(last)):
+        item = work.items[place]
+        column, stop = table.first_threshold[item], table.first_threshold[item + np.uint64(1)]
+        if column == stop and table.levels[item] > 1:
+            purity, rule, right, right_cases = _best_counted_split(table, y, work, node, item)
+            if purity and purity - 8 * np.int64(place) > counted[0]:
+                counted = purity - 8 * np.int64(place), np.int64(item), rule, right, right_cases
+        # Which split it is rides in the purity's low bits, so that keeping the best takes no branch.
+        which = 8 * np.int64(place)
+        while column < stop:
+            right_cases = np.int64(work.sums[with_label, column])
+            best = max(
+                best, _purity(patients, cases, right_cases + work.sums[others, column], right_cases) - which
+            )
+            column, which = column + np.uint64(1), which + 1
+    if best <= counted[0]:
+        return counted
+    which = -best & _LOW_BITS
+    item, rule = np.int64(work.items[which >> 3]), which & 7
+    column = np.int64(table.first_threshold[item]) + rule
+    right_cases = np.int64(work.sums[with_label, column])
+    return best, item, rule, right_cases + work.sums[others, column], right_cases
+
+
+@tight_kernel
 def goes_right(code: int, rule: int, nominal: bool) -> int:
     return (rule >> code) & 1 if nominal else code > rule
 
 
-@kernel
-def _purity(patients: int, cases: int, right: int, right_cases: int) -> float:
-    """Rises as the children's Gini impurity falls. NaN, which beats nothing, when a child is empty."""
+@tight_kernel
+def _purity(patients: int, cases: int, right: int, right_cases: int) -> int:
+    """Rises as the children's Gini impurity falls, and is 0 when a child is empty.
+
+    It is the leading bits of a float, since whole numbers compare in the same order.
+    """
     left, left_cases = float(patients - right), float(cases - right_cases)
-    return (left_cases * left_cases * right + float(right_cases) * right_cases * left) / (left * right)
+    purity = (left_cases * left_cases * right + float(right_cases) * right_cases * left) / max(
+        left * right, 1
+    )
+    return np.float64(purity).view(np.int64) & ~_LOW_BITS
 
 
-@kernel
+@tight_kernel
+def _is_mixed(nodes: Ints, node: int) -> bool:
+    return (nodes[node, CASES] > 0) & (nodes[node, CASES] < nodes[node, PATIENTS])
+
+
+@tight_kernel
 def _open_node(nodes: Ints, node: int, parent: int, start: int, stop: int, patients: int, cases: int) -> None:
     nodes[node, CHILD], nodes[node, PARENT] = 0, parent
     nodes[node, START], nodes[node, STOP] = start, stop
     nodes[node, PATIENTS], nodes[node, CASES] = patients, cases
 
 
-@kernel
+@tight_kernel
 def _draw_bootstrap(y: Ints, seed: int, work: Workspace) -> None:
     n, draws = len(y), work.draws
     for row in range(n):
@@ -163,20 +212,20 @@ def _draw_bootstrap(y: Ints, seed: int, work: Workspace) -> None:
     _open_node(work.nodes, 0, -1, 0, distinct, n, cases)
 
 
-@kernel
-def _sum_rows(table: Table, y: Ints, work: Workspace, node: int, place: int) -> None:
+@tight_kernel
+def _sum_rows(table: Table, y: Ints, work: Workspace, node: int, place: int, sign: int) -> None:
+    """Make the sums at a place on the stack those of the node's rows or, with sign -1, take them away."""
     sums, exceeds = work.sums, table.exceeds
-    for side in range(2):
-        for column in range(sums.shape[2]):
-            sums[place, side, column] = 0
-    for position in range(work.nodes[node, START], work.nodes[node, STOP]):
+    for column in range(sums.shape[1] if sign > 0 else 0):
+        sums[2 * place, column] = sums[2 * place + 1, column] = 0
+    for position in range(np.uint64(work.nodes[node, START]), np.uint64(work.nodes[node, STOP])):
         row = work.rows[position]
-        side, times = y[row], work.draws[row]
-        for column in range(sums.shape[2]):
-            sums[place, side, column] += times * exceeds[row, column]
+        side, times = np.uint64(2 * place + y[row]), sign * work.draws[row]
+        for column in range(sums.shape[1]):
+            sums[side, column] += times * exceeds[row, column]
 
 
-@kernel
+@tight_kernel
 def _partition(table: Table, work: Workspace, node: int) -> int:
     """Put the node's left rows before its right ones, without branching, and say where they meet."""
     rows, spare = work.rows, work.spare_rows
@@ -193,7 +242,7 @@ def _partition(table: Table, work: Workspace, node: int) -> int:
     return np.int64(stop - n_right)
 
 
-@kernel
+@tight_kernel
 def _best_counted_split(table: Table, y: Ints, work: Workspace, node: int, item: int) -> tuple:
     """(purity, rule, patients sent right, cases sent right), from a count of the node's rows by level."""
     histogram, present = work.histogram, work.present
@@ -202,7 +251,7 @@ def _best_counted_split(table: Table, y: Ints, work: Workspace, node: int, item:
     if nominal:  # with two classes, the best set of categories is a cut in their order by case rate
         _sort_by_case_rate(present, n_present, histogram)
     patients, cases = work.nodes[node, PATIENTS], work.nodes[node, CASES]
-    best, rule, right, right_cases = 0.0, 0, 0, 0
+    best = rule = right = right_cases = 0
     above = above_cases = categories = 0
     for place in range(n_present - 1, 0, -1):
         level = present[place]
@@ -218,9 +267,9 @@ def _best_counted_split(table: Table, y: Ints, work: Workspace, node: int, item:
     return best, rule, right, right_cases
 
 
-@kernel
+@tight_kernel
 def _count_levels(table: Table, y: Ints, work: Workspace, node: int, item: int) -> int:
-    for position in range(work.nodes[node, START], work.nodes[node, STOP]):
+    for position in range(np.uint64(work.nodes[node, START]), np.uint64(work.nodes[node, STOP])):
         row = work.rows[position]
         level = table.codes[item, row]
         work.histogram[level, y[row]] += work.draws[row]
@@ -235,7 +284,7 @@ def _count_levels(table: Table, y: Ints, work: Workspace, node: int, item: int) 
     return n_present
 
 
-@kernel
+@tight_kernel
 def _sort_by_case_rate(levels: Ints, count: int, histogram: Ints) -> None:
     for last in range(1, count):
         for place in range(last, 0, -1):

@@ -46,9 +46,9 @@ def _tally(
 ) -> Tally:
     """For the queries or, without any, for the patterns themselves."""
     answers = patterns.answers
-    points = Points(answers, answers if queries is None else queries, patterns.nominal, normalize)
+    points = Points(answers, answers[:0] if queries is None else queries, patterns.nominal, normalize)
     everything = points.subsets(np.arange(answers.shape[1]), np.array([answers.shape[1]]))
-    return tally(points, everything, patterns.counts, np.array([k]), len(answers) * (queries is None), jobs)
+    return tally(points, everything, patterns.counts, np.array([k]), queries is None, jobs)
 
 
 def learn_evidence(votes: Floats, labels: Bools, settings: Settings) -> Floats:

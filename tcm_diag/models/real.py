@@ -26,13 +26,13 @@ def sweep(train: Study, test: Floats, orders: list[Ints], sizes: Ints, settings:
     It equals refitting at each size, but distances are summed once, since the subsets are nested.
     """
     require_neighbours(settings.neighbors, len(train))
-    points = Points(train.X, np.vstack([train.X, test]), train.nominal)
+    points = Points(train.X, test, train.nominal)
     k, n = np.array([settings.neighbors]), len(train)
     scores = np.empty((len(orders), len(sizes), len(test), len(train.labels)))
     for number, order in enumerate(orders):
         for label, y in enumerate(train.Y.T):
             subsets = points.subsets(order[label, : sizes[-1]], sizes)
-            counted = tally(points, subsets, np.array([np.ones(n, bool), y]), k, training=n)
+            counted = tally(points, subsets, np.array([np.ones(n, bool), y]), k, training=True)
             evidence = learn_evidence(counted[:n].votes(y)[:, 0, 0], y, settings)
             scores[number, :, :, label] = posterior(evidence, counted[n:].votes()[:, 0, 0])
     return scores

@@ -59,20 +59,20 @@ class Tally:
 
 
 def tally(
-    points: Points, subsets: Subsets, counts: Ints, k: Ints, training: int = 0, jobs: int | None = 1
+    points: Points, subsets: Subsets, counts: Ints, k: Ints, training: bool = False, jobs: int | None = 1
 ) -> Tally:
-    """The first `training` queries are among the reference, so they take up one place more."""
-    n_queries = len(points.space.queries)
-    places = k + (np.arange(n_queries) < training)[:, None]
-    batch = max(_PAIRS_PER_TASK // counts.shape[1], 100)
-    tasks = [(start, min(start + batch, n_queries)) for start in range(0, n_queries, batch)]
-    work = partial(_one_batch, points.space, subsets, points.padded(counts), places)
+    """For the new patients, and before them for the `training` patterns if those are wanted."""
+    space = points.space
+    first, last = 0 if training else space.patterns, len(space.points)
+    batch = max(_PAIRS_PER_TASK // space.patterns, 100)
+    tasks = [(start, min(start + batch, last)) for start in range(first, last, batch)]
+    work = partial(_one_batch, space, subsets, points.padded(counts), k)
     nearer, tied = np.concatenate(run_all(work, tasks, jobs if len(tasks) > 1 else 1), axis=-1)
     return Tally(nearer, tied, k)
 
 
-def _one_batch(space: Space, subsets: Subsets, counts: Ints, places: Ints, task: tuple[int, int]) -> Ints:
-    return count_neighbours(space, subsets, counts, places, *task)
+def _one_batch(space: Space, subsets: Subsets, counts: Ints, k: Ints, task: tuple[int, int]) -> Ints:
+    return count_neighbours(space, subsets, counts, k, *task)
 
 
 def require_neighbours(neighbors: int, patients: int) -> None:
