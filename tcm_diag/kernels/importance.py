@@ -1,7 +1,8 @@
 """Out-of-bag permutation importance, as the exact mean over all permutations.
 
-Out-of-bag rows travel as bit masks. Going up the tree gives, for every node, the rows that its subtree
-would get right. Permuting an item then changes accuracy by a telescoping sum over the nodes that split on
+Out-of-bag rows travel as bit masks, a block at a time so that memory grows linearly.
+Going up the tree gives, for every node, the rows that its subtree would get right.
+Permuting an item then changes accuracy by a telescoping sum over the nodes that split on
 it: the rows that reach a node, ignoring that item, are sent to each child in proportion to the rows whose
 value of the item leads there.
 """
@@ -11,11 +12,10 @@ from typing import NamedTuple
 import numpy as np
 
 from tcm_diag.arrays import Floats, Ints
-from tcm_diag.kernels.bits import popcount, random_below, transpose
+from tcm_diag.kernels.bits import random_below, transpose
+from tcm_diag.kernels.blocks import WORDS, count, load, spread, store
 from tcm_diag.kernels.jit import kernel, tight_kernel
 from tcm_diag.kernels.tree import CASES, CHILD, ITEM, PARENT, PATIENTS, RULE, Table, Workspace, grow
-
-_WORDS = 8  # out-of-bag rows are taken this many words at a time, so that memory grows linearly
 
 
 class Planes(NamedTuple):
@@ -30,7 +30,7 @@ class _Masks(NamedTuple):
 
     planes: Ints  # who has each bit set
     cases: Ints
-    entering: Ints  # for each node, who would take the branch into it
+    turning: Ints  # for each node, who would go right there
     correct: Ints  # whom its subtree would get right
     reaching: Ints  # who gets there
 
@@ -53,11 +53,11 @@ def summed_importance(
     """Each item's drop in out-of-bag accuracy, summed over one tree a seed."""
     drops = np.zeros(len(table.levels))
     masks = _Masks(
-        np.empty((64 * planes.bits.shape[1], _WORDS), np.int64),
-        np.empty(_WORDS, np.int64),
-        np.empty((len(work.nodes), _WORDS), np.int64),
-        np.empty((len(work.nodes), _WORDS), np.int64),
-        np.empty((len(work.nodes), _WORDS), np.int64),
+        np.empty((64 * planes.bits.shape[1], WORDS), np.int64),
+        np.empty((1, WORDS), np.int64),
+        np.empty((len(work.nodes), WORDS), np.int64),
+        np.empty((len(work.nodes), WORDS), np.int64),
+        np.empty((len(work.nodes), WORDS), np.int64),
     )
     square = np.empty(64, np.int64)
     donors, gains = np.zeros(len(work.nodes), np.int64), np.zeros(len(work.nodes), np.int64)
@@ -69,7 +69,7 @@ def summed_importance(
             n_out += work.draws[row] == 0
         if n_nodes == 1 or n_out == 0:
             continue
-        for start in range(0, n_out, 64 * _WORDS):
+        for start in range(0, n_out, 64 * WORDS):
             _gather(planes, y, out_of_bag, start, n_out, square, masks)
             _go_up(table, planes, work.nodes, n_nodes, seed, masks)
             _go_down(table, work.nodes, n_nodes, masks, donors, gains)
@@ -82,16 +82,16 @@ def summed_importance(
 @tight_kernel
 def _gather(planes: Planes, y: Ints, rows: Ints, start: int, stop: int, square: Ints, masks: _Masks) -> None:
     """Turn one block of rows into masks."""
-    for word in range(_WORDS):
+    for word in range(WORDS):
         first = start + 64 * word
-        count = max(0, min(64, stop - first))
+        n_rows = max(0, min(64, stop - first))
         everyone = cases = 0
-        for bit in range(count):
+        for bit in range(n_rows):
             everyone |= 1 << bit
             cases |= np.int64(y[rows[first + bit]]) << bit
-        masks.reaching[0, word], masks.cases[word] = everyone, cases
-        for part in range(planes.bits.shape[1] if count else 0):
-            for bit in range(count):
+        masks.reaching[0, word], masks.cases[0, word] = everyone, cases
+        for part in range(planes.bits.shape[1] if n_rows else 0):
+            for bit in range(n_rows):
                 square[bit] = planes.bits[rows[first + bit], part]
             transpose(square)
             for bit in range(64):
@@ -100,56 +100,51 @@ def _gather(planes: Planes, y: Ints, rows: Ints, start: int, stop: int, square: 
 
 @tight_kernel
 def _go_up(table: Table, planes: Planes, nodes: Ints, n_nodes: int, seed: int, masks: _Masks) -> None:
-    entering, correct = masks.entering, masks.correct
+    turning, correct = masks.turning, masks.correct
     for node in range(n_nodes - 1, -1, -1):
         left = nodes[node, CHILD]
         if left == 0:
             lead = 2 * nodes[node, CASES] - nodes[node, PATIENTS]
             says_no = random_below(~seed, node, 2) if lead == 0 else lead < 0
-            for word in range(_WORDS):
-                correct[node, word] = masks.cases[word] ^ -says_no
+            store(correct, node, load(masks.cases, 0) ^ spread(-says_no))
             continue
-        item, rule, right = nodes[node, ITEM], nodes[node, RULE], left + 1
-        first, nominal = planes.first[item], table.nominal[item]
-        for word in range(_WORDS):
-            entering[right, word] = 0
-        for bit in range(planes.first[item + 1] - first):
-            in_rule = -((rule >> bit) & 1)
-            for word in range(_WORDS):
-                plane, so_far = masks.planes[first + bit, word], entering[right, word]
-                # For an ordered item this is `code > rule`, compared from the lowest bit up.
-                above = (plane & so_far) | ((plane | so_far) & ~in_rule)
-                entering[right, word] = so_far | (plane & in_rule) if nominal else above
-        for word in range(_WORDS):
-            turning = entering[right, word]
-            entering[left, word] = ~turning
-            correct[node, word] = (correct[right, word] & turning) | (correct[left, word] & ~turning)
+        item, rule, right = nodes[node, ITEM], nodes[node, RULE], spread(0)
+        for bit in range(planes.first[item + 1] - planes.first[item]):
+            plane, in_rule = load(masks.planes, planes.first[item] + bit), spread(-((rule >> bit) & 1))
+            if table.nominal[item]:
+                right = right | (plane & in_rule)
+            else:  # `code > rule`, compared from the lowest bit up
+                right = (plane & right) | ((plane | right) & ~in_rule)
+        store(turning, node, right)
+        store(correct, node, (load(correct, left + 1) & right) | (load(correct, left) & ~right))
 
 
 @tight_kernel
 def _go_down(table: Table, nodes: Ints, n_nodes: int, masks: _Masks, donors: Ints, gains: Ints) -> None:
     """Count, for each child, the rows whose value leads there and the hits gained by sending all there."""
-    entering, correct, reaching = masks.entering, masks.correct, masks.reaching
-    for child in range(1, n_nodes):
-        node = nodes[child, PARENT]
-        item = nodes[node, ITEM]
-        repeated = table.levels[item] > 2 and _splits_above(nodes, node, item)
-        leading = gained = 0
-        for word in range(_WORDS):
-            reaching[child, word] = reaching[node, word] & entering[child, word]
-            movable, values = reaching[node, word], reaching[0, word]
-            if repeated:
-                movable, step = values, node
-                while step:
-                    if nodes[nodes[step, PARENT], ITEM] == item:
-                        values &= entering[step, word]
-                    else:
-                        movable &= entering[step, word]
-                    step = nodes[step, PARENT]
-            leading += popcount(values & entering[child, word])
-            gained += popcount(movable & correct[child, word]) - popcount(movable & correct[node, word])
-        donors[child] += leading
-        gains[child] += gained
+    turning, correct, reaching = masks.turning, masks.correct, masks.reaching
+    for node in range(n_nodes):
+        left, item = nodes[node, CHILD], nodes[node, ITEM]
+        if left == 0:
+            continue
+        right, movable, values = load(turning, node), load(reaching, node), load(reaching, 0)
+        store(reaching, left, movable & ~right)
+        store(reaching, left + 1, movable & right)
+        if table.levels[item] > 2 and _splits_above(nodes, node, item):
+            movable, step = values, node
+            while step:
+                above = nodes[step, PARENT]
+                entering = load(turning, above) ^ spread(step - nodes[above, CHILD] - 1)
+                if nodes[above, ITEM] == item:
+                    values = values & entering
+                else:
+                    movable = movable & entering
+                step = above
+        hits = count(movable & load(correct, node))
+        donors[left] += count(values & ~right)
+        donors[left + 1] += count(values & right)
+        gains[left] += count(movable & load(correct, left)) - hits
+        gains[left + 1] += count(movable & load(correct, left + 1)) - hits
 
 
 @tight_kernel
