@@ -1,6 +1,6 @@
 """Runs `tcm-diag` from a checkout: python cli.py evaluate"""
 
-from tcm_diag.cli.main import main
+from tcm_diag.cli.main import run
 
 if __name__ == "__main__":
-    main()
+    run()

@@ -1,3 +1,3 @@
-from tcm_diag.cli.main import main
+from tcm_diag.cli.main import run
 
-main()
+run()

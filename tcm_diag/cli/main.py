@@ -1,5 +1,8 @@
 """The `tcm-diag` command."""
 
+import gc
+import os
+
 import click
 
 from tcm_diag import __version__
@@ -19,3 +22,15 @@ for module in (syndromes, files, outcome, calibrate):
     for command in vars(module).values():
         if isinstance(command, click.Command):
             main.add_command(command)
+
+
+def run() -> None:
+    """The process's entry point."""
+    # Work is shared by --jobs; the matrix library's own threads would only compete with it.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Collecting garbage among the libraries' long-lived objects takes a fifth of a short run.
+    gc.set_threshold(200_000)
+    try:
+        main(prog_name="tcm-diag")
+    finally:
+        gc.freeze()

@@ -1,7 +1,6 @@
 """What happens round every command: language, progress, errors and output."""
 
 import logging
-import os
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -37,8 +36,6 @@ def user_errors(lang: str | None) -> Iterator[str]:
     log, handler = logging.getLogger("tcm_diag"), _Announce(lang)
     log.setLevel(logging.INFO)
     log.addHandler(handler)
-    # Work is shared by --jobs; the matrix library's own threads would only compete with it.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         yield lang
     except InputError as error:

@@ -70,7 +70,9 @@ def count(_: Any, block: Any) -> Any:
         value = arguments[0]
         for name, result in (("ctpop", _VECTOR), ("vector.reduce.add", _VECTOR.element)):
             kind = ir.FunctionType(result, [_VECTOR])
-            value = builder.call(cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}.v8i64"), [value])
+            value = builder.call(
+                cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}.v8i64"), [value]
+            )
         return value
 
     return types.int64(_BLOCK), add_up
@@ -79,7 +81,9 @@ def count(_: Any, block: Any) -> Any:
 def _define(operation: Any, instruction: str) -> None:
     @intrinsic
     def apply(_: Any, a: Any, b: Any) -> Any:
-        return _BLOCK(a, b), lambda context, builder, signature, blocks: getattr(builder, instruction)(*blocks)
+        return _BLOCK(a, b), lambda context, builder, signature, blocks: getattr(builder, instruction)(
+            *blocks
+        )
 
     overload(operation)(lambda a, b: (lambda a, b: apply(a, b)) if a == b == _BLOCK else None)
 

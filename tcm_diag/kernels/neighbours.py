@@ -3,6 +3,7 @@
 Nothing is sorted and no table of distances is kept. One query's distances are summed in single precision,
 item by item, so that a longer subset continues a shorter one. A few counting passes then close in on the
 k-th distance. Rows too close to it for single precision to tell apart are measured again, exactly.
+In a large table, blocks of patterns that lie wholly beyond that distance are skipped.
 """
 
 from math import prod
@@ -12,9 +13,8 @@ import numpy as np
 
 from tcm_diag.arrays import Array, Floats, Ints
 from tcm_diag.kernels.jit import tight_kernel
+from tcm_diag.kernels.kth import LANES, TOP_KEY, count_up_to, find_kth, list_between
 
-LANES = 64  # reference rows are padded to a multiple of this, so that vector loops have no remainder
-_TOP_KEY = 2**30
 _SINGLE_ERROR = 2.0**-23
 
 
@@ -38,6 +38,7 @@ class Subsets(NamedTuple):
     longest: Floats  # the greatest of them
     gaps: Floats  # the least by which two unequal distances can differ; 0 if unknown
     rounding: Floats  # how far rounding may have moved a point
+    boxes: Floats  # (lowest or highest, axis, block), where blocks are to be skipped; else empty
 
 
 class _Scratch(NamedTuple):
@@ -48,6 +49,9 @@ class _Scratch(NamedTuple):
     radii: Floats  # for each k, the k-th distance in the last subset
     growth: Floats  # (subset, k): by how much that usually grows
     spread: Floats  # and by how much a guess from that usually misses
+    box_distances: Floats
+    blocks: Ints  # those that are near enough to matter
+    block_counts: Ints  # and their counts, end to end
     close_rows: Ints
     close_distances: Floats
 
@@ -77,6 +81,9 @@ def count_neighbours(
         np.empty(n_axes, np.float32),
         np.empty(len(places)),
         *np.zeros((2, *searches)),
+        np.empty(padded // LANES, np.float32),
+        np.arange(padded // LANES, dtype=np.uint64),
+        aligned(counts.shape, np.int32),
         np.empty(padded + 1, np.int64),
         np.empty(padded),
     )
@@ -88,79 +95,171 @@ def count_neighbours(
 def _count_all(
     space: Space, subsets: Subsets, counts: Ints, places: Ints, start: int, scratch: _Scratch, found: Ints
 ) -> None:
-    products, keys, axes, factors, radii, growth, spread, close_rows, close_distances = scratch
+    all_blocks, skipping = len(scratch.blocks), subsets.boxes.size > 0
     for query in range(start, start + found.shape[-1]):
-        for row in range(len(products)):
-            products[row] = 0
-        for place in range(len(radii)):
-            radii[place] = 0
-        norm, terms, done = 0.0, 0, 0
-        for subset in range(len(subsets.stops)):
-            n_axes = np.uint64(0)
-            for position in range(np.uint64(done), np.uint64(subsets.stops[subset])):
-                axis, weight = np.uint64(subsets.axes[position]), subsets.weights[position]
-                value = space.points[query, axis]
-                axes[n_axes], factors[n_axes] = axis, -2 * weight * value
-                n_axes += np.uint64(value != 0)
-                norm += weight * value * value
-            terms, done = terms + np.int64(n_axes), subsets.stops[subset]
-            _add_products(products, space.by_axis, axes, factors, np.int64(n_axes))
-            unit = _TOP_KEY / (2.1 * (norm + subsets.longest[subset]) + 1e-20)
-            _to_keys(keys, products, subsets.norms, subset, norm, unit)
-
-            for place in range(len(radii)):
-                k, guess = (
-                    places[place] + (query < space.patterns),
-                    max(radii[place] + growth[subset, place], 0.0),
-                )
-                blur = _blur(subsets, subset, norm, terms, guess, unit)
-                low, high = _find_kth(
-                    keys, counts, k, int(guess * unit), int(spread[subset, place] * unit), blur
-                )
-                radius = high / unit
-                # Queries are alike, so the last ones say where to look first for the next.
-                growth[subset, place] += (radius - radii[place] - growth[subset, place]) / 4
-                spread[subset, place] += (abs(radius - guess) - spread[subset, place]) / 4
-                radii[place] = radius
-
-                blur = _blur(subsets, subset, norm, terms, radius, unit)
-                low, high = low - blur, min(high + blur, _TOP_KEY - 1)
-                sums = found[:, subset, place, :, query - start]
-                _count_up_to(keys, counts, low, high, sums)
-                all_tied = high - low + blur < subsets.gaps[subset] * unit
-                if not all_tied and sums[1, 0] > 1:
-                    n_close = _list_between(keys, low, high, close_rows)
-                    _measure(space, subsets, subset, query, close_rows, n_close, close_distances)
-                    _settle(sums, counts, k, close_rows, n_close, close_distances, subsets.rounding[subset])
+        reach, n_blocks = 1.2 * scratch.growth[0, -1], all_blocks
+        if skipping:
+            _measure_boxes(space, subsets, query, scratch.box_distances)
+        while True:
+            if skipping:
+                n_blocks, reach = _choose_blocks(counts, places[-1] + 1, reach, scratch)
+            near = counts if n_blocks == all_blocks else scratch.block_counts
+            radius = _count_one(
+                space, subsets, near, places, query, n_blocks, scratch, found[..., query - start]
+            )
+            if n_blocks == all_blocks or radius <= reach:
+                break
+            reach = radius  # a skipped block may hold someone nearer
 
 
 @tight_kernel
-def _add_products(products: Floats, by_axis: Floats, axes: Ints, factors: Floats, n_axes: int) -> None:
+def _count_one(
+    space: Space,
+    subsets: Subsets,
+    counts: Ints,
+    places: Ints,
+    query: int,
+    n_blocks: int,
+    scratch: _Scratch,
+    found: Ints,
+) -> float:
+    """Fill `found` from the first `n_blocks` chosen blocks. Returns a bound on the last k-th distance."""
+    products, keys = scratch.products[: n_blocks * LANES], scratch.keys[: n_blocks * LANES]
+    radii, growth, spread, blocks = scratch.radii, scratch.growth, scratch.spread, scratch.blocks
+    for row in range(len(products)):
+        products[row] = 0
+    for place in range(len(radii)):
+        radii[place] = 0
+    norm, terms, bound = 0.0, 0, 0.0
+    for subset in range(len(subsets.stops)):
+        added_norm, added_terms = _add_products(products, space, subsets, subset, query, scratch)
+        norm, terms = norm + added_norm, terms + added_terms
+        unit = TOP_KEY / (2.1 * (norm + subsets.longest[subset]) + 1e-20)
+        _to_keys(keys, products, subsets.norms[subset], blocks, norm, unit)
+
+        for place in range(len(radii)):
+            k = places[place] + (query < space.patterns)
+            guess, stride = max(radii[place] + growth[subset, place], 0.0), spread[subset, place]
+            blur = _blur(subsets, subset, norm, terms, guess, unit)
+            low, high = find_kth(keys, counts, k, int(guess * unit), int(stride * unit), blur)
+            radius = high / unit
+            # Queries are alike, so the last ones say where to look first for the next.
+            growth[subset, place] += (radius - radii[place] - growth[subset, place]) / 4
+            spread[subset, place] += (abs(radius - guess) - stride) / 4
+            radii[place] = radius
+
+            blur = _blur(subsets, subset, norm, terms, radius, unit)
+            low, high, bound = low - blur, min(high + blur, TOP_KEY - 1), (high + 2 * blur) / unit
+            sums, rows, distances = found[:, subset, place], scratch.close_rows, scratch.close_distances
+            count_up_to(keys, counts, low, high, sums)
+            all_tied = high - low + blur < subsets.gaps[subset] * unit
+            if not all_tied and sums[1, 0] > 1:
+                n_close = list_between(keys, low, high, rows)
+                _measure(space, subsets, subset, query, blocks, rows[:n_close], distances)
+                _settle(sums, counts, k, rows, n_close, distances, subsets.rounding[subset])
+    return bound
+
+
+@tight_kernel
+def _add_products(
+    products: Floats, space: Space, subsets: Subsets, subset: int, query: int, scratch: _Scratch
+) -> tuple[float, int]:
+    """Add the subset's new axes. Returns the query's squared length along them, and how many are not 0."""
+    axes, factors, by_axis = scratch.axes, scratch.factors, space.by_axis
+    n_axes, norm, length = 0, 0.0, _run_length(products, scratch.blocks)
+    for position in range(
+        np.uint64(subsets.stops[subset - 1] if subset else 0), np.uint64(subsets.stops[subset])
+    ):
+        axis, weight = np.uint64(subsets.axes[position]), subsets.weights[position]
+        value = space.points[query, axis]
+        axes[np.uint64(n_axes)], factors[np.uint64(n_axes)] = axis, -2 * weight * value
+        n_axes += value != 0
+        norm += weight * value * value
     for spare in range(n_axes, n_axes + 4):
         axes[spare], factors[spare] = 0, 0
     for first in range(0, n_axes, 4):
-        a, b, c, d = axes[first], axes[first + 1], axes[first + 2], axes[first + 3]
+        a, b, c, d = (
+            by_axis[axes[first]],
+            by_axis[axes[first + 1]],
+            by_axis[axes[first + 2]],
+            by_axis[axes[first + 3]],
+        )
         fa, fb, fc, fd = factors[first], factors[first + 1], factors[first + 2], factors[first + 3]
-        for row in range(len(products)):
-            products[row] += (
-                fa * by_axis[a, row] + fb * by_axis[b, row] + fc * by_axis[c, row] + fd * by_axis[d, row]
-            )
+        for run in range(len(products) // length):
+            start, source = np.uint64(run * length), scratch.blocks[run] * np.uint64(LANES)
+            for lane in range(np.uint64(length)):
+                row = source + lane
+                products[start + lane] += fa * a[row] + fb * b[row] + fc * c[row] + fd * d[row]
+    return norm, n_axes
 
 
 @tight_kernel
-def _to_keys(keys: Ints, products: Floats, norms: Floats, subset: int, norm: float, unit: float) -> None:
+def _to_keys(keys: Ints, products: Floats, norms: Floats, blocks: Ints, norm: float, unit: float) -> None:
     """Squared distances as whole numbers, which vector instructions compare fastest."""
-    offset, scale, top = np.float32(norm), np.float32(unit), np.float32(_TOP_KEY)
-    for row in range(len(keys)):
-        key = (products[row] + norms[subset, row] + offset) * scale
-        keys[row] = np.int32(key if key < top else top)
+    offset, scale, top, length = (
+        np.float32(norm),
+        np.float32(unit),
+        np.float32(TOP_KEY),
+        _run_length(keys, blocks),
+    )
+    for run in range(len(keys) // length):
+        start, source = np.uint64(run * length), blocks[run] * np.uint64(LANES)
+        for lane in range(np.uint64(length)):
+            key = (products[start + lane] + norms[source + lane] + offset) * scale
+            keys[start + lane] = np.int32(key if key < top else top)
+
+
+@tight_kernel
+def _run_length(rows: Array, blocks: Ints) -> int:
+    """With no block skipped, all the patterns are one run."""
+    return len(rows) if len(rows) == LANES * len(blocks) else LANES
+
+
+@tight_kernel
+def _measure_boxes(space: Space, subsets: Subsets, query: int, distances: Floats) -> None:
+    """For each block, a squared distance that none of its patterns is within."""
+    for block in range(len(distances)):
+        distances[block] = 0
+    for position in range(len(subsets.axes)):
+        value = np.float32(space.points[query, subsets.axes[position]])
+        weight, slack = np.float32(0.999 * subsets.weights[position]), np.float32(1e-6) * abs(value)
+        for block in range(len(distances)):
+            gap = (
+                max(subsets.boxes[0, position, block] - value, value - subsets.boxes[1, position, block])
+                - slack
+            )
+            distances[block] += weight * gap * gap if gap > 0 else np.float32(0)
+
+
+@tight_kernel
+def _choose_blocks(counts: Ints, wanted: int, reach: float, scratch: _Scratch) -> tuple[int, float]:
+    """The blocks within a reach that holds `wanted` patients, and that reach. Most is as dear as all."""
+    blocks, n_blocks = scratch.blocks, 0
+    while True:
+        n_blocks = 0
+        for block in range(len(blocks)):
+            blocks[np.uint64(n_blocks)] = block
+            n_blocks += scratch.box_distances[block] <= reach
+        if (n_blocks - 1) * LANES >= wanted or n_blocks == len(blocks):  # the last may be mostly padding
+            break
+        reach = 2 * reach + 1e-6
+    if 2 * n_blocks > len(blocks):
+        for block in range(len(blocks)):
+            blocks[block] = block
+        return len(blocks), reach
+    for kind in range(len(counts)):
+        for place in range(n_blocks):
+            start, source = np.uint64(place * LANES), blocks[place] * np.uint64(LANES)
+            for lane in range(np.uint64(LANES)):
+                scratch.block_counts[kind, start + lane] = counts[kind, source + lane]
+    return n_blocks, reach
 
 
 @tight_kernel
 def _blur(subsets: Subsets, subset: int, norm: float, terms: int, radius: float, unit: float) -> int:
     """A bound on how far the keys of two equal distances near `radius` can differ."""
     single = (terms + 8) * _SINGLE_ERROR * (3 * norm + 2 * radius)
-    return 2 + int(min((single + _tolerance(radius, subsets.rounding[subset])) * unit, _TOP_KEY))
+    return 2 + int(min((single + _tolerance(radius, subsets.rounding[subset])) * unit, TOP_KEY))
 
 
 @tight_kernel
@@ -170,85 +269,14 @@ def _tolerance(distance: float, rounding: float) -> float:
 
 
 @tight_kernel
-def _find_kth(keys: Ints, counts: Ints, k: int, guess: int, stride: int, blur: int) -> tuple[int, int]:
-    """Bounds on the k-th patient's key, no more than `blur` apart."""
-    low, high, low_count, high_count = -1, _TOP_KEY, 0, 0
-    limit, stride = min(guess + blur, _TOP_KEY - 1), stride + blur
-    while True:
-        count, below, above = _split_at(keys, counts, limit)
-        if count == k:
-            return below, below
-        if count == k - 1:
-            return above, above
-        if count > k:
-            high, high_count = below, count
-        else:
-            low, low_count = above, count
-        if high - low <= blur:
-            return min(low, high), high
-        if high_count == 0:
-            limit += stride
-        elif low < 0:
-            limit -= stride
-        else:  # counts grow about geometrically with distance
-            share = np.log(k / (low_count + 0.5)) / np.log((high_count + 0.5) / (low_count + 0.5))
-            limit = low + int(min(max(share, 0.1), 0.9) * (high - low))
-        limit, stride = max(min(limit, high - blur - 1), min(low + blur, high - 1)), min(2 * stride, _TOP_KEY)
-
-
-@tight_kernel
-def _split_at(keys: Ints, counts: Ints, limit: int) -> tuple[int, int, int]:
-    """How many patients have a key up to `limit`, the greatest such key, and the least other."""
-    edge, zero, top = np.int32(limit), np.int32(0), np.int32(_TOP_KEY)
-    count, below, above = zero, np.int32(-1), top
-    for row in range(len(keys)):
-        key, patients = keys[row], counts[0, row]
-        count = np.int32(count + (patients if key <= edge else zero))
-        below = max(below, key if key <= edge else np.int32(-1))
-        above = min(above, top if key <= edge else key)
-    return count, below, above
-
-
-@tight_kernel
-def _count_up_to(keys: Ints, counts: Ints, low: int, high: int, sums: Ints) -> None:
-    """Each kind of count among keys below `low`, and among those from there to `high`. Two kinds a pass."""
-    first, last = np.int32(low), np.int32(high)
-    for kind in range(0, len(counts), 2):
-        other = min(kind + 1, len(counts) - 1)
-        zero = below = up_to = others_below = others_up_to = np.int32(0)
-        for row in range(len(keys)):
-            key, own, others = keys[row], counts[kind, row], counts[other, row]
-            below = np.int32(below + (own if key < first else zero))
-            up_to = np.int32(up_to + (own if key <= last else zero))
-            others_below = np.int32(others_below + (others if key < first else zero))
-            others_up_to = np.int32(others_up_to + (others if key <= last else zero))
-        sums[0, kind], sums[1, kind] = below, up_to - below
-        sums[0, other], sums[1, other] = others_below, others_up_to - others_below
-
-
-@tight_kernel
-def _list_between(keys: Ints, low: int, high: int, rows: Ints) -> int:
-    first, last, n_rows = np.int32(low), np.int32(high), 0
-    for block in range(len(keys) // LANES):
-        hits = np.int32(0)
-        for lane in range(LANES):
-            key = keys[block * LANES + lane]
-            hits = np.int32(hits + ((key >= first) & (key <= last)))
-        for lane in range(LANES if hits else 0):
-            rows[n_rows] = row = block * LANES + lane
-            n_rows += (keys[row] >= first) & (keys[row] <= last)
-    return n_rows
-
-
-@tight_kernel
 def _measure(
-    space: Space, subsets: Subsets, subset: int, query: int, rows: Ints, n_rows: int, distances: Floats
+    space: Space, subsets: Subsets, subset: int, query: int, blocks: Ints, rows: Ints, distances: Floats
 ) -> None:
-    for place in range(n_rows):
-        distance = 0.0
+    for place in range(len(rows)):
+        pattern, distance = np.int64(blocks[rows[place] // LANES]) * LANES + rows[place] % LANES, 0.0
         for position in range(subsets.stops[subset]):
             axis = np.uint64(subsets.axes[position])
-            difference = space.points[rows[place], axis] - space.points[query, axis]
+            difference = space.points[pattern, axis] - space.points[query, axis]
             distance += subsets.weights[position] * difference * difference
         distances[place] = distance
 

@@ -4,9 +4,11 @@ import numpy as np
 
 from tcm_diag.arrays import Bools, Floats, Ints
 from tcm_diag.kernels.jit import kernel
-from tcm_diag.kernels.neighbours import LANES, Space, Subsets, aligned
+from tcm_diag.kernels.kth import LANES
+from tcm_diag.kernels.neighbours import Space, Subsets, aligned
 
 _FINEST_GRID = 12
+_LEAST_TO_SKIP, _MOST_AXES_TO_SKIP = 3000, 30
 _FARTHEST = 1e12  # keeps squares within single precision
 
 
@@ -53,9 +55,21 @@ class Points:
         factors = np.repeat(self._weights[items] * (1.0 if weights is None else weights), widths)
         stops = ends[sizes - 1]
         norms = aligned((len(stops), self.space.by_axis.shape[1]), np.float32)
-        subsets = Subsets(axes, factors, stops, norms, *np.zeros((3, len(stops))))
+        subsets = Subsets(
+            axes, factors, stops, norms, *np.zeros((3, len(stops))), self._boxes(axes, len(stops))
+        )
         _describe(self.space, subsets)
         return subsets
+
+    def _boxes(self, axes: Ints, n_subsets: int) -> Floats:
+        """Sorted patterns make tight blocks. Skipping them pays for one short subset of a large table."""
+        if n_subsets > 1 or self.space.patterns < _LEAST_TO_SKIP or len(axes) > _MOST_AXES_TO_SKIP:
+            return np.empty((2, 0, 0), np.float32)
+        points, starts = (
+            self.space.by_axis[axes, : self.space.patterns],
+            np.arange(0, self.space.patterns, LANES),
+        )
+        return np.array([extreme.reduceat(points, starts, axis=1) for extreme in (np.minimum, np.maximum)])
 
     def padded(self, counts: Ints) -> Ints:
         """(kinds of count, patterns) as the kernel takes them."""
@@ -95,10 +109,10 @@ def _finer_grid(steps: int, value: float, rounding: float) -> int:
 
 @kernel
 def _describe(space: Space, subsets: Subsets) -> None:
-    """Fill in everything after the subsets' stops."""
+    """Fill in the subsets' norms, longest, gaps and rounding."""
     n, padded = space.patterns, space.by_axis.shape[1]
     lengths = np.zeros(n)
-    axes, weights, stops, norms, longest, gaps, rounding = subsets
+    axes, weights, stops, norms, longest, gaps, rounding, _ = subsets
     parts, moved, subset = 1, 0.0, 0  # every distance is a multiple of 1 / parts
     for position in range(len(axes)):
         axis, weight = axes[position], weights[position]

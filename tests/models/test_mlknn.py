@@ -111,3 +111,22 @@ def test_the_sweep_equals_refitting_at_each_size():
     for size, scores in zip(sizes, swept, strict=True):
         refitted = fit_real(train, Settings(trees=30, smoothing=0.5, k=size)).predict(X[130:])
         np.testing.assert_allclose(scores, refitted, atol=1e-11)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_skipping_far_blocks_of_a_large_table_changes_no_count(seed):
+    random = np.random.default_rng(seed)
+    spans = random.permutation([1] * 8 + [3, 3, 60] + [60] * (seed % 2))
+    X = random.binomial(spans, random.uniform(0.1, 0.5, len(spans)), size=(9000, len(spans)))
+    X[0], X[1] = 0, spans
+    patterns, patients = np.unique(X[:-200], axis=0, return_counts=True)
+    queries, k = X[-200:] * random.choice([1, 1, 1, 3], (200, 1)), [1, 10, 200][seed % 3]
+    points = Points(patterns.astype(float), queries.astype(float), np.zeros(len(spans), bool))
+    subsets = points.subsets(np.arange(len(spans)), np.array([len(spans)]))
+    assert subsets.boxes.size
+    found = tally(points, subsets, patients[None], np.array([k]))
+    d = (((queries[:, None] - X[:-200]) * (60 // spans)) ** 2).sum(axis=-1)
+    r = np.sort(d)[:, [k - 1]]
+    np.testing.assert_array_equal(
+        [found.nearer.ravel(), found.tied.ravel()], [(d < r).sum(1), (d == r).sum(1)]
+    )
