@@ -6,7 +6,7 @@ import numpy as np
 from numba.extending import intrinsic
 
 from tcm_diag.arrays import Ints
-from tcm_diag.kernels.jit import tight_kernel
+from tcm_diag.kernels.jit import inlined
 
 
 @intrinsic
@@ -15,13 +15,13 @@ def popcount(_: Any, word: Any) -> Any:
     return word(word), lambda context, builder, signature, arguments: builder.ctpop(*arguments)
 
 
-@tight_kernel
+@inlined
 def lowest_bit(word: int) -> int:
     """The position of the lowest set bit."""
     return popcount(~word & (word - 1))
 
 
-@tight_kernel
+@inlined
 def transpose(square: Ints) -> None:
     """Transpose 64 words of 64 bits in place, by swapping ever smaller off-diagonal blocks."""
     width, mask = 32, 0xFFFFFFFF
@@ -36,7 +36,7 @@ def transpose(square: Ints) -> None:
         mask ^= mask << width
 
 
-@tight_kernel
+@inlined
 def random_below(seed: int, draw: int, bound: int) -> int:
     """Number `draw` of SplitMix64's sequence from `seed`, scaled to 0..bound-1."""
     z = np.uint64(seed) + np.uint64(draw) * np.uint64(0x9E3779B97F4A7C15)

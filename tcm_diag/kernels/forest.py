@@ -3,7 +3,7 @@
 import numpy as np
 
 from tcm_diag.arrays import Bools, Floats, Ints
-from tcm_diag.kernels.jit import kernel, tight_kernel
+from tcm_diag.kernels.jit import inlined, kernel
 from tcm_diag.kernels.tree import CASES, CHILD, ITEM, PATIENTS, RULE, Table, Workspace, goes_right, grow
 
 
@@ -59,7 +59,7 @@ def mean_rates(splits: Ints, rates: Floats, sizes: Ints, codes: Ints, nominal: B
     return totals
 
 
-@tight_kernel
+@inlined
 def _find_leaves(
     splits: Ints, root: int, codes: Ints, nominal: Bools, rows: Ints, count: int, at: Ints, moving: Ints
 ) -> None:

@@ -14,7 +14,7 @@ import numpy as np
 from tcm_diag.arrays import Floats, Ints
 from tcm_diag.kernels.bits import random_below, transpose
 from tcm_diag.kernels.blocks import WORDS, count, load, spread, store
-from tcm_diag.kernels.jit import kernel, tight_kernel
+from tcm_diag.kernels.jit import inlined, kernel
 from tcm_diag.kernels.tree import CASES, CHILD, ITEM, PARENT, PATIENTS, RULE, Table, Workspace, grow
 
 
@@ -79,7 +79,7 @@ def summed_importance(
     return drops
 
 
-@tight_kernel
+@inlined
 def _gather(planes: Planes, y: Ints, rows: Ints, start: int, stop: int, square: Ints, masks: _Masks) -> None:
     """Turn one block of rows into masks."""
     for word in range(WORDS):
@@ -98,7 +98,7 @@ def _gather(planes: Planes, y: Ints, rows: Ints, start: int, stop: int, square: 
                 masks.planes[64 * part + bit, word] = square[bit]
 
 
-@tight_kernel
+@inlined
 def _go_up(table: Table, planes: Planes, nodes: Ints, n_nodes: int, seed: int, masks: _Masks) -> None:
     turning, correct = masks.turning, masks.correct
     for node in range(n_nodes - 1, -1, -1):
@@ -119,7 +119,7 @@ def _go_up(table: Table, planes: Planes, nodes: Ints, n_nodes: int, seed: int, m
         store(correct, node, (load(correct, left + 1) & right) | (load(correct, left) & ~right))
 
 
-@tight_kernel
+@inlined
 def _go_down(table: Table, nodes: Ints, n_nodes: int, masks: _Masks, donors: Ints, gains: Ints) -> None:
     """Count, for each child, the rows whose value leads there and the hits gained by sending all there."""
     turning, correct, reaching = masks.turning, masks.correct, masks.reaching
@@ -147,7 +147,7 @@ def _go_down(table: Table, nodes: Ints, n_nodes: int, masks: _Masks, donors: Int
         gains[left + 1] += count(movable & load(correct, left + 1)) - hits
 
 
-@tight_kernel
+@inlined
 def _splits_above(nodes: Ints, node: int, item: int) -> bool:
     while node:
         node = nodes[node, PARENT]

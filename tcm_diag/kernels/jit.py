@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import numba
 from numba.core import event
+from numba.extending import register_jitable
 
 from tcm_diag.messages import Message
 
@@ -24,9 +25,10 @@ def kernel(function: Function, **options: Any) -> Function:
         return numba.njit(function, **options)
 
 
-def tight_kernel(function: Function) -> Function:
-    """A kernel that makes no arrays, and so need not count references to those that it is given."""
-    return kernel(function, _nrt=False, forceinline=True, fastmath=_FAST_SUMS)
+def inlined(function: Function) -> Function:
+    """A part of other kernels that makes no arrays, and so need not count references to those it is given."""
+    options = {"_nrt": False, "forceinline": True, "fastmath": _FAST_SUMS, "error_model": "numpy"}
+    return register_jitable(no_cfunc_wrapper=True, **options)(function)
 
 
 def summing_kernel(function: Function) -> Function:

@@ -6,13 +6,13 @@
 import numpy as np
 
 from tcm_diag.arrays import Ints
-from tcm_diag.kernels.jit import tight_kernel
+from tcm_diag.kernels.jit import inlined
 
 TOP_KEY = 2**30
 LANES = 64  # keys come in blocks of this many, so that vector loops have no remainder
 
 
-@tight_kernel
+@inlined
 def find_kth(keys: Ints, counts: Ints, k: int, guess: int, stride: int, blur: int) -> tuple[int, int]:
     """Bounds on the k-th patient's key, no more than `blur` apart."""
     low, high, low_count, high_count = -1, TOP_KEY, 0, 0
@@ -39,7 +39,7 @@ def find_kth(keys: Ints, counts: Ints, k: int, guess: int, stride: int, blur: in
         limit, stride = max(min(limit, high - blur - 1), min(low + blur, high - 1)), min(2 * stride, TOP_KEY)
 
 
-@tight_kernel
+@inlined
 def _split_at(keys: Ints, counts: Ints, limit: int) -> tuple[int, int, int]:
     """How many patients have a key up to `limit`, the greatest such key, and the least other."""
     edge, zero, top = np.int32(limit), np.int32(0), np.int32(TOP_KEY)
@@ -52,7 +52,7 @@ def _split_at(keys: Ints, counts: Ints, limit: int) -> tuple[int, int, int]:
     return count, below, above
 
 
-@tight_kernel
+@inlined
 def count_up_to(keys: Ints, counts: Ints, low: int, high: int, sums: Ints) -> None:
     """Each kind of count among keys below `low`, and among those from there to `high`. Two kinds a pass."""
     first, last = np.int32(low), np.int32(high)
@@ -69,7 +69,7 @@ def count_up_to(keys: Ints, counts: Ints, low: int, high: int, sums: Ints) -> No
         sums[0, other], sums[1, other] = others_below, others_up_to - others_below
 
 
-@tight_kernel
+@inlined
 def list_between(keys: Ints, low: int, high: int, rows: Ints) -> int:
     first, last, n_rows = np.int32(low), np.int32(high), 0
     for block in range(len(keys) // LANES):

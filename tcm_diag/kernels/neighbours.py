@@ -6,13 +6,14 @@ k-th distance. Rows too close to it for single precision to tell apart are measu
 In a large table, blocks of patterns that lie wholly beyond that distance are skipped.
 """
 
+from functools import partial
 from math import prod
 from typing import NamedTuple
 
 import numpy as np
 
 from tcm_diag.arrays import Array, Floats, Ints
-from tcm_diag.kernels.jit import tight_kernel
+from tcm_diag.kernels.jit import inlined, kernel
 from tcm_diag.kernels.kth import LANES, TOP_KEY, count_up_to, find_kth, list_between
 
 _SINGLE_ERROR = 2.0**-23
@@ -91,7 +92,7 @@ def count_neighbours(
     return found
 
 
-@tight_kernel
+@partial(kernel, _nrt=False)
 def _count_all(
     space: Space, subsets: Subsets, counts: Ints, places: Ints, start: int, scratch: _Scratch, found: Ints
 ) -> None:
@@ -112,7 +113,7 @@ def _count_all(
             reach = radius  # a skipped block may hold someone nearer
 
 
-@tight_kernel
+@inlined
 def _count_one(
     space: Space,
     subsets: Subsets,
@@ -160,7 +161,7 @@ def _count_one(
     return bound
 
 
-@tight_kernel
+@inlined
 def _add_products(
     products: Floats, space: Space, subsets: Subsets, subset: int, query: int, scratch: _Scratch
 ) -> tuple[float, int]:
@@ -193,7 +194,7 @@ def _add_products(
     return norm, n_axes
 
 
-@tight_kernel
+@inlined
 def _to_keys(keys: Ints, products: Floats, norms: Floats, blocks: Ints, norm: float, unit: float) -> None:
     """Squared distances as whole numbers, which vector instructions compare fastest."""
     offset, scale, top, length = (
@@ -209,13 +210,13 @@ def _to_keys(keys: Ints, products: Floats, norms: Floats, blocks: Ints, norm: fl
             keys[start + lane] = np.int32(key if key < top else top)
 
 
-@tight_kernel
+@inlined
 def _run_length(rows: Array, blocks: Ints) -> int:
     """With no block skipped, all the patterns are one run."""
     return len(rows) if len(rows) == LANES * len(blocks) else LANES
 
 
-@tight_kernel
+@inlined
 def _measure_boxes(space: Space, subsets: Subsets, query: int, distances: Floats) -> None:
     """For each block, a squared distance that none of its patterns is within."""
     for block in range(len(distances)):
@@ -231,7 +232,7 @@ def _measure_boxes(space: Space, subsets: Subsets, query: int, distances: Floats
             distances[block] += weight * gap * gap if gap > 0 else np.float32(0)
 
 
-@tight_kernel
+@inlined
 def _choose_blocks(counts: Ints, wanted: int, reach: float, scratch: _Scratch) -> tuple[int, float]:
     """The blocks within a reach that holds `wanted` patients, and that reach. Most is as dear as all."""
     blocks, n_blocks = scratch.blocks, 0
@@ -255,20 +256,20 @@ def _choose_blocks(counts: Ints, wanted: int, reach: float, scratch: _Scratch) -
     return n_blocks, reach
 
 
-@tight_kernel
+@inlined
 def _blur(subsets: Subsets, subset: int, norm: float, terms: int, radius: float, unit: float) -> int:
     """A bound on how far the keys of two equal distances near `radius` can differ."""
     single = (terms + 8) * _SINGLE_ERROR * (3 * norm + 2 * radius)
     return 2 + int(min((single + _tolerance(radius, subsets.rounding[subset])) * unit, TOP_KEY))
 
 
-@tight_kernel
+@inlined
 def _tolerance(distance: float, rounding: float) -> float:
     """Squared distances that differ by no more than this are equal but for rounding."""
     return 4 * np.sqrt(abs(distance)) * rounding + 1e-14 * distance
 
 
-@tight_kernel
+@inlined
 def _measure(
     space: Space, subsets: Subsets, subset: int, query: int, blocks: Ints, rows: Ints, distances: Floats
 ) -> None:
@@ -281,7 +282,7 @@ def _measure(
         distances[place] = distance
 
 
-@tight_kernel
+@inlined
 def _settle(
     sums: Ints, counts: Ints, k: int, rows: Ints, n_rows: int, distances: Floats, rounding: float
 ) -> None:

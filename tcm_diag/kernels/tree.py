@@ -12,7 +12,7 @@ import numpy as np
 from tcm_diag.arrays import Bools, Ints
 from tcm_diag.kernels.binning import Binned
 from tcm_diag.kernels.bits import lowest_bit, random_below
-from tcm_diag.kernels.jit import tight_kernel
+from tcm_diag.kernels.jit import inlined
 
 _FEW_LEVELS = 8
 _MOST_CATEGORIES = 63  # a set of categories is one word; an item with more is split as if ordered
@@ -76,7 +76,7 @@ def workspace(table: Table) -> Workspace:
     )
 
 
-@tight_kernel
+@inlined
 def grow(table: Table, y: Ints, tries: int, persist: bool, seed: int, work: Workspace) -> int:
     """Fill `work.nodes` and return how many there are.
 
@@ -114,7 +114,7 @@ def grow(table: Table, y: Ints, tries: int, persist: bool, seed: int, work: Work
     return n_nodes
 
 
-@tight_kernel
+@inlined
 def _stack_children(table: Table, y: Ints, work: Workspace, top: int, smaller: int, larger: int) -> int:
     """Put those that need splitting in their parent's place on the stack, with their sums."""
     sums = work.sums
@@ -134,7 +134,7 @@ def _stack_children(table: Table, y: Ints, work: Workspace, top: int, smaller: i
     return place
 
 
-@tight_kernel
+@inlined
 def _best_split(table: Table, y: Ints, work: Workspace, node: int, top: int, first: int, last: int) -> tuple:
     """(purity, item, rule, patients sent right, cases sent right) among the items drawn first to last.
 
@@ -167,12 +167,12 @@ def _best_split(table: Table, y: Ints, work: Workspace, node: int, top: int, fir
     return best, item, rule, right_cases + work.sums[others, column], right_cases
 
 
-@tight_kernel
+@inlined
 def goes_right(code: int, rule: int, nominal: bool) -> int:
     return (rule >> code) & 1 if nominal else code > rule
 
 
-@tight_kernel
+@inlined
 def _purity(patients: int, cases: int, right: int, right_cases: int) -> int:
     """Rises as the children's Gini impurity falls, and is 0 when a child is empty.
 
@@ -185,19 +185,19 @@ def _purity(patients: int, cases: int, right: int, right_cases: int) -> int:
     return np.float64(purity).view(np.int64) & ~_LOW_BITS
 
 
-@tight_kernel
+@inlined
 def _is_mixed(nodes: Ints, node: int) -> bool:
     return (nodes[node, CASES] > 0) & (nodes[node, CASES] < nodes[node, PATIENTS])
 
 
-@tight_kernel
+@inlined
 def _open_node(nodes: Ints, node: int, parent: int, start: int, stop: int, patients: int, cases: int) -> None:
     nodes[node, CHILD], nodes[node, PARENT] = 0, parent
     nodes[node, START], nodes[node, STOP] = start, stop
     nodes[node, PATIENTS], nodes[node, CASES] = patients, cases
 
 
-@tight_kernel
+@inlined
 def _draw_bootstrap(y: Ints, seed: int, work: Workspace) -> None:
     n, draws = len(y), work.draws
     for row in range(n):
@@ -212,7 +212,7 @@ def _draw_bootstrap(y: Ints, seed: int, work: Workspace) -> None:
     _open_node(work.nodes, 0, -1, 0, distinct, n, cases)
 
 
-@tight_kernel
+@inlined
 def _sum_rows(table: Table, y: Ints, work: Workspace, node: int, place: int, sign: int) -> None:
     """Make the sums at a place on the stack those of the node's rows or, with sign -1, take them away."""
     sums, exceeds = work.sums, table.exceeds
@@ -225,7 +225,7 @@ def _sum_rows(table: Table, y: Ints, work: Workspace, node: int, place: int, sig
             sums[side, column] += times * exceeds[row, column]
 
 
-@tight_kernel
+@inlined
 def _partition(table: Table, work: Workspace, node: int) -> int:
     """Put the node's left rows before its right ones, without branching, and say where they meet."""
     rows, spare = work.rows, work.spare_rows
@@ -242,7 +242,7 @@ def _partition(table: Table, work: Workspace, node: int) -> int:
     return np.int64(stop - n_right)
 
 
-@tight_kernel
+@inlined
 def _best_counted_split(table: Table, y: Ints, work: Workspace, node: int, item: int) -> tuple:
     """(purity, rule, patients sent right, cases sent right), from a count of the node's rows by level."""
     histogram, present = work.histogram, work.present
@@ -267,7 +267,7 @@ def _best_counted_split(table: Table, y: Ints, work: Workspace, node: int, item:
     return best, rule, right, right_cases
 
 
-@tight_kernel
+@inlined
 def _count_levels(table: Table, y: Ints, work: Workspace, node: int, item: int) -> int:
     for position in range(np.uint64(work.nodes[node, START]), np.uint64(work.nodes[node, STOP])):
         row = work.rows[position]
@@ -284,7 +284,7 @@ def _count_levels(table: Table, y: Ints, work: Workspace, node: int, item: int) 
     return n_present
 
 
-@tight_kernel
+@inlined
 def _sort_by_case_rate(levels: Ints, count: int, histogram: Ints) -> None:
     for last in range(1, count):
         for place in range(last, 0, -1):

@@ -2,15 +2,18 @@
 
 from itertools import combinations
 
+import numba
 import numpy as np
 import pytest
 
-from tcm_diag.kernels import tree
+from tcm_diag.kernels import bits, tree
 from tcm_diag.kernels.binning import bin_items
-from tcm_diag.kernels.bits import random_below, transpose
 from tcm_diag.kernels.forest import grow_trees, mean_rates
 from tcm_diag.kernels.importance import bit_planes, summed_importance
 from tcm_diag.kernels.tree import CASES, CHILD, ITEM, PATIENTS, RULE
+
+# These are compiled only as parts of other kernels.
+grow, random_below, transpose = map(numba.njit, (tree.grow, bits.random_below, bits.transpose))
 
 
 def mixed_table(seed, n):
@@ -24,7 +27,7 @@ def mixed_table(seed, n):
 
 def grown(table, y, tries, seed, persist=False):
     work = tree.workspace(table)
-    count = tree.grow(table, y, tries, persist, seed, work)
+    count = grow(table, y, tries, persist, seed, work)
     return work.nodes[:count], work.draws
 
 
@@ -142,9 +145,9 @@ def test_bins_hold_equal_counts_and_never_part_equal_answers():
 
 
 def test_bit_transpose():
-    bits = np.random.default_rng(0).integers(2, size=(64, 64), dtype=np.uint8)
-    square = np.packbits(bits, axis=1, bitorder="little").view(np.int64).ravel()
+    table = np.random.default_rng(0).integers(2, size=(64, 64), dtype=np.uint8)
+    square = np.packbits(table, axis=1, bitorder="little").view(np.int64).ravel()
     transpose(square)
     np.testing.assert_array_equal(
-        np.unpackbits(square.view(np.uint8), bitorder="little").reshape(64, 64), bits.T
+        np.unpackbits(square.view(np.uint8), bitorder="little").reshape(64, 64), table.T
     )
