@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
-from scipy.special import xlogy
+from scipy import special
 from sklearn import metrics
 from sklearn.model_selection import KFold
 from sklearn.neighbors import NearestNeighbors
@@ -42,7 +42,9 @@ def information_gain(X: np.ndarray, y: np.ndarray) -> np.ndarray:
         if len(values) > 10:
             codes = np.searchsorted(np.quantile(column, [0.2, 0.4, 0.6, 0.8]), column)
         joint = np.bincount(2 * codes + y, minlength=2 * codes.max() + 2).reshape(-1, 2) / len(y)
-        gains.append(xlogy(joint, joint).sum() - xlogy(joint.sum(axis=1), joint.sum(axis=1)).sum())
+        gains.append(
+            special.xlogy(joint, joint).sum() - special.xlogy(joint.sum(axis=1), joint.sum(axis=1)).sum()
+        )
     return np.array(gains)
 
 

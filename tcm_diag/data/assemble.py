@@ -13,7 +13,7 @@ from tcm_diag.data.formats import Source
 from tcm_diag.data.readings import Inspection, Reading
 from tcm_diag.data.study import Study
 from tcm_diag.data.table import Column, few
-from tcm_diag.data.words import MISSING, is_number, normal
+from tcm_diag.data.words import MISSING, all_normal, is_number
 from tcm_diag.messages import InputError, Message
 
 _BLOCK = 16  # columns written at once, so that each row of X is visited seldom
@@ -56,7 +56,7 @@ def assemble(found: Inspection, source: Source, missing: str) -> tuple[Study, Bo
         ids=ids.cells if ids else None,
         groups=groups,
         source=table.source,
-        simulated=simulated or (ids is not None and all(text.startswith("simulated-") for text in ids.texts)),
+        simulated=simulated or (ids is not None and "".join(ids.texts).count("simulated-") == len(ids.texts)),
         titles={r.name: titles for r in (*items, *found.labels) if (titles := _titles(r))},
         left_out=table.left_out,
         notes=(*counted, *found.notes, *group_notes),
@@ -93,7 +93,7 @@ def leave_out(
     study: Study, known: Bools, drop: bool, timeless: Bools | bool = False
 ) -> tuple[Study, list[Problem]]:
     """The patients whom an analysis can use, and why the others are left out. `drop` wants every answer."""
-    gaps, n_items = np.isnan(study.X).sum(axis=1), len(study.items)
+    gaps, n_items = _count_missing(study.X, axis=1), len(study.items)
     reasons = [
         ("missing_label", Message("A label is missing"), ~known),
         ("missing_time", Message("The follow-up time is missing"), timeless),
@@ -116,7 +116,7 @@ def leave_out(
 
 
 def missing_notes(study: Study) -> list[Message]:
-    counts = np.isnan(study.X).sum(axis=0)
+    counts = _count_missing(study.X, axis=0)
     worst = [f"{study.items[i].name} {counts[i]}" for i in np.argsort(-counts, kind="stable") if counts[i]]
     note = Message(
         "Missing answers, filled in from training patients: {count} ({columns}).",
@@ -124,6 +124,11 @@ def missing_notes(study: Study) -> list[Message]:
         columns=few(worst, 8),
     )
     return [note] if worst else []
+
+
+def _count_missing(X: Floats, axis: int) -> Ints:
+    gaps = np.isnan(X)
+    return gaps.sum(axis=axis) if gaps.any() else np.zeros(X.shape[1 - axis], int)
 
 
 def _matrix(readings: Sequence[Reading], rows: int) -> Floats:
@@ -145,7 +150,7 @@ def _groups(found: Inspection) -> tuple[Ints | None, list[Message]]:
     links, notes = [], []
     for column in found.identifiers:
         link = _link(column)
-        if repeats := len(link) - len(np.unique(link)):
+        if repeats := len(link) - np.count_nonzero(np.bincount(link)):
             links.append(link)
             notes.append(
                 Message(
@@ -163,7 +168,7 @@ def _groups(found: Inspection) -> tuple[Ints | None, list[Message]]:
                 row=int(found.table.rows[column.blank[column.codes].argmax()]),
                 column=column.name,
             )
-        links.append(pd.factorize(np.array([normal(text) for text in column.texts], object))[0][column.codes])
+        links.append(pd.factorize(np.array(all_normal(column.texts), object))[0][column.codes])
     if not links:
         return None, notes
     groups, before = np.arange(len(found.table)), None
@@ -179,6 +184,6 @@ def _groups(found: Inspection) -> tuple[Ints | None, list[Message]]:
 
 def _link(column: Column) -> Ints:
     """A number for each row, shared by rows with one identifier. Rows without one share nothing."""
-    words = pd.Series([normal(text) for text in column.texts], dtype=object)
+    words = pd.Series(all_normal(column.texts), dtype=object)
     link = pd.factorize(words.mask(words.isin(_NO_IDENTIFIER)))[0][column.codes]
     return np.where(link < 0, len(words) + np.arange(len(link)), link)

@@ -41,7 +41,7 @@ class Reading:
     def values(self) -> Floats:
         """Each row's number. It is NaN for an answer that is missing or cannot be read."""
         assert self.coded is not None and self.item is not None
-        values = self.coded.values[self.column.codes]
+        values = self.coded.values.take(self.column.codes, mode="clip")
         if self.exempt is not None:
             values[self.exempt & np.isnan(values) & ~self.outside] = (*self.item.values, 0.0)[0]
         return values

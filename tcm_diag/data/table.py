@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from tcm_diag.arrays import Array, Bools, Floats, Ints
-from tcm_diag.data.words import is_number, normal, number_text
+from tcm_diag.data.words import all_normal, is_number, number_text
 from tcm_diag.messages import InputError, Message
 
 MAX_ROWS = 1_048_576  # those of an Excel sheet
@@ -36,12 +36,12 @@ class Column:
             cells = cells.astype("datetime64[s]").astype(object)
         elif cells.dtype.kind == "m":
             cells = cells / np.timedelta64(1, "D")
-        codes, distinct = pd.factorize(cells)
+        codes, distinct = _factorize(cells)
         largest = np.inf if cells.dtype.kind == "f" else 1e15  # a longer whole number is an identifier
         if cells.dtype.kind in "biuf" and (np.abs(distinct.astype(float)) < largest).all():
             distinct, blank = distinct.astype(float), np.array([np.nan])
         else:
-            distinct, blank = np.array([cell_text(cell) for cell in distinct], object), np.array([""], object)
+            distinct, blank = _texts(distinct), np.array([""], object)
         if len(codes) and codes.min() < 0:
             codes[codes < 0] = len(distinct)
             distinct = np.concatenate([distinct, blank])
@@ -76,7 +76,7 @@ class Column:
         """Each distinct cell's number or NaN, and by place the normal spelling of those that have none."""
         if self.distinct.dtype != object:
             return self.distinct.copy(), dict.fromkeys(np.flatnonzero(self.blank).tolist(), "")
-        words = [normal(text) for text in self.texts]
+        words = all_normal(self.texts)
         numbers = np.array([float(word) if is_number(word) else np.nan for word in words], float)
         return numbers, {place: words[place] for place in np.flatnonzero(np.isnan(numbers)).tolist()}
 
@@ -103,6 +103,18 @@ class Table:
 
     def take(self, rows: Array) -> Self:
         return replace(self, columns=[column.take(rows) for column in self.columns], rows=self.rows[rows])
+
+
+def _factorize(cells: Array) -> tuple[Ints, Array]:
+    """0 and 1, the usual answers, need no hashing."""
+    if cells.dtype.kind in "iu" and len(cells) and cells.min() >= 0 and (highest := cells.max()) < 2:
+        return cells.astype(np.uint8) - np.uint8(lowest := cells.min()), np.arange(lowest, highest + 1)
+    return pd.factorize(cells)
+
+
+def _texts(cells: Array) -> Array:
+    as_text = str.strip if pd.api.types.infer_dtype(cells, skipna=False) == "string" else cell_text
+    return np.array(list(map(as_text, cells)), object)
 
 
 def cell_text(cell: object) -> str:

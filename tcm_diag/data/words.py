@@ -9,6 +9,7 @@ Ladder: TypeAlias = dict[str, float]  # a word's place in a natural order
 # Dashes that look like a minus; invisible marks, and the selector that turns a tick into an emoji.
 _LOOK_ALIKES = str.maketrans("−–—―", "----", "\u200b\u200e\u200f\u2060\ufeff\ufe0f")
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e(-\d{1,3}|\+?\d\d?))?", re.ASCII)
+_PLAIN_LINES = re.compile(r"[\w\n-]*", re.ASCII)
 _DECORATION = re.compile(r"^\d+[.、)] ?(?=\D)| ?[(\[](.*[=:/].*|岁|年|月|天|分|years?|kg|cm|%)[)\]]$|[:?*]$")
 
 
@@ -18,6 +19,13 @@ def normal(text: str) -> str:
         text = unicodedata.normalize("NFKC", text).translate(_LOOK_ALIKES)
     word = " ".join(text.casefold().split())
     return word[:-1] if word.endswith((".", "。")) and word[-2:-1].isalpha() else word
+
+
+def all_normal(texts: list[str]) -> list[str]:
+    """The same for many texts. Plain ones such as identifiers are taken together, which is far quicker."""
+    joined = "\n".join(texts)
+    is_plain = _PLAIN_LINES.fullmatch(joined) and joined.count("\n") == len(texts) - 1
+    return joined.lower().split("\n") if is_plain else [normal(text) for text in texts]
 
 
 def is_number(word: str) -> bool:

@@ -19,6 +19,7 @@ from tcm_diag.messages import InputError, Message
 
 _BLOCK = 1 << 20
 _SEPARATORS = ",\t;|， "
+_ODD_LINE_END = re.compile(r"\r(?!\n)")
 _PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d{0,8})(\.\d+(e[-+]?\d+)?)?|", re.ASCII)
 _COMMA_DECIMAL = re.compile(r"[-+]?(\d+|\d{1,3}([. ]\d{3})+),\d+")
 _CODE_LIST = re.compile(r"\d+(,\d+){2,}")
@@ -27,13 +28,17 @@ _COMMA_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+")
 
 def read(path: Path, encoding: str | None) -> Table:
     _measure(path)
-    text = decode(path.read_bytes(), encoding, path.name).rstrip("\x1a")
-    if "\r" in text:
-        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    text, encoding = decode(path.read_bytes(), encoding, path.name)
+    # pandas reads a file on several cores if it can take it as it stands.
+    as_it_stands = (
+        encoding == "utf_8" and not text.endswith("\x1a") and not _ODD_LINE_END.search(text, 0, _BLOCK)
+    )
+    if not as_it_stands:
+        text = text.rstrip("\x1a").replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     if "\0" in text or text[:200].lstrip().startswith(("<?xml", "<html", "<!DOCTYPE", "<table", "{", "[{")):
         raise damaged(path.name, Message("it is not a table of text"))
     try:
-        return _parse(text, path.name)
+        return _parse(text, path.name, path if as_it_stands else None)
     except (csv.Error, pd.errors.ParserError) as error:
         if line := re.search(r"fields in line (\d+)", str(error)):
             raise _too_many_cells(path.name, int(line[1])) from None
@@ -57,19 +62,19 @@ def _measure(path: Path) -> None:
             block = file.read(_BLOCK)
 
 
-def _parse(text: str, source: str) -> Table:
+def _parse(text: str, source: str, path: Path | None) -> Table:
     separator = _separator(text)
     if not separator.isascii():  # pandas parses quickly only between single bytes
-        text, separator = text.replace(separator, ","), ","
+        text, separator, path = text.replace(separator, ","), ",", None
     sample = _rows(text[: 4 * _BLOCK], separator, 4 * HEAD)
     width = max(map(len, sample), default=0)
-    check_size(text.count("\n"), width, source)
     padded = [[cell.strip() for cell in row] + [""] * (width - len(row)) for row in sample]
+    check_size(text.count("\n"), width, source)
     place, names = find_header(padded[:HEAD], source)
     if not any(map(any, padded[place + 1 :])):
         return Table([], np.arange(0), source)
 
-    frame = _body(text, separator, place + 1, padded[place + 1 :])
+    frame = _body(path or io.BytesIO(text.encode()), separator, place + 1, padded[place + 1 :])
     if not isinstance(frame.index, pd.RangeIndex):  # what pandas makes of surplus cells in the first row
         raise _too_many_cells(source, place + 2)
     columns = [Column.of(names[number], cells) for number, cells in frame.items()]
@@ -85,12 +90,13 @@ def _parse(text: str, source: str) -> Table:
     return replace(table, columns=columns, notes=table.notes + notes)
 
 
-def _body(text: str, separator: str, skipped: int, sample: list[list[str]]) -> pd.DataFrame:
+def _body(file: Path | io.BytesIO, separator: str, skipped: int, sample: list[list[str]]) -> pd.DataFrame:
     # pandas parses numbers fastest, but would turn the identifier 007 into 7.
     columns = enumerate(zip(*sample, strict=True))
     with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
         return pd.read_csv(
-            io.BytesIO(text.encode()),
+            file,
+            compression=None,
             sep=separator,
             names=range(len(sample[0])),
             skiprows=skipped,
@@ -103,12 +109,12 @@ def _body(text: str, separator: str, skipped: int, sample: list[list[str]]) -> p
 
 
 def _rows(text: str, separator: str, most: int | None) -> list[list[str]]:
-    return list(islice(csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True), most))
+    return list(islice(csv.reader(io.StringIO(text, None), delimiter=separator, skipinitialspace=True), most))
 
 
 def _separator(text: str) -> str:
     """The mark that cuts the most lines into one and the same number of cells."""
-    if declared := re.match(r'"?sep=(.)"?\n', text):
+    if declared := re.match(r'"?sep=(.)"?\r?\n', text):
         return declared[1]
 
     def regularity(separator: str) -> tuple[float, int]:
@@ -156,7 +162,7 @@ def _short_rows(table: Table, text: str, separator: str) -> tuple[Message, ...]:
         or text.count(separator) == (width - 1) * (len(table) + 1)
     ):
         return ()
-    lengths = np.array([len(row) for row in csv.reader(io.StringIO(text), delimiter=separator)])
+    lengths = np.array([len(row) for row in csv.reader(io.StringIO(text, None), delimiter=separator)])
     short = table.rows[lengths[table.rows - 1] < width].tolist()
     note = Message(
         "Rows with fewer cells than the header, read as ending in blanks: {rows}.", rows=few(short)

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from tcm_diag.arrays import Array
-from tcm_diag.data.formats.text import decode, detect_encoding
+from tcm_diag.data.formats.text import decode
 from tcm_diag.data.table import Column, Table, check_size, damaged
 from tcm_diag.data.words import key
 from tcm_diag.messages import InputError, Message
@@ -55,9 +55,9 @@ def read(path: Path, encoding: str | None) -> Table:
         for width, end in zip(widths, np.cumsum(widths), strict=True)
     ]
     texts = [*(line[45:] for line in header), rules, *(cell for _, distinct in cells for cell in distinct)]
-    encoding = encoding or detect_encoding(b"\n".join(t for t in texts if not t.isascii()), path.name)
+    encoding = encoding or decode(b"\n".join(t for t in texts if not t.isascii()), None, path.name)[1]
     fields = _fields(header, encoding, path)
-    labels, missing = _checks(decode(rules, encoding, path.name), {field.name.lower() for field in fields})
+    labels, missing = _checks(decode(rules, encoding, path.name)[0], {field.name.lower() for field in fields})
     columns = [
         Column(
             field.name,
@@ -83,7 +83,7 @@ def _fields(header: list[bytes], encoding: str, path: Path) -> list[_Field]:
     for number, line in enumerate(header, 2):
         if not (
             match := _FIELD.fullmatch(
-                decode(line, encoding, path.name).replace("\x85", "_").replace("\xa0", "_")
+                decode(line, encoding, path.name)[0].replace("\x85", "_").replace("\xa0", "_")
             )
         ):
             raise _garbled(path, number)

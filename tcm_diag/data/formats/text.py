@@ -7,20 +7,19 @@ from tcm_diag.messages import InputError
 _ENCODINGS = ["utf_8", "gb18030", "big5", "utf_16", "utf_16_le", "cp1252"]
 
 
-def detect_encoding(content: bytes, source: str) -> str:
-    # The default threshold takes a table of ticks for noise.
-    match = from_bytes(content, threshold=1.0, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
-    if match is None:
-        raise InputError(
-            "{file} is not text in a known encoding. Give --encoding, or save it as CSV UTF-8 or xlsx.",
-            file=source,
-        )
-    return match.encoding
-
-
-def decode(content: bytes, encoding: str | None, source: str) -> str:
+def decode(content: bytes, encoding: str | None, source: str) -> tuple[str, str]:
+    """The text, and its encoding."""
+    if encoding is None:
+        # The default threshold takes a table of ticks for noise.
+        match = from_bytes(content, threshold=1.0, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
+        if match is None:
+            raise InputError(
+                "{file} is not text in a known encoding. Give --encoding, or save it as CSV UTF-8 or xlsx.",
+                file=source,
+            )
+        return str(match).lstrip("\ufeff"), match.encoding
     try:
-        return content.decode(encoding or detect_encoding(content, source)).lstrip("\ufeff")
+        return content.decode(encoding).lstrip("\ufeff"), encoding
     except (UnicodeError, LookupError):
         raise InputError(
             "{file} cannot be read as {encoding}. Give another --encoding, such as utf-8 or gb18030.",

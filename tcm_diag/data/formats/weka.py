@@ -19,7 +19,7 @@ _KEYWORD_TAB = re.compile(r"(?im)^\s*(@\w+)\t")
 
 def read(path: Path, encoding: str | None) -> Table:
     _measure(path)
-    text = decode(path.read_bytes(), encoding, path.name)
+    text, _ = decode(path.read_bytes(), encoding, path.name)
     # liac-arff knows no dates, which are set aside anyway, and no tab after a keyword.
     lines = _KEYWORD_TAB.sub(r"\1 ", _DATE_TYPE.sub(r"\1string", text)).splitlines()
     unread = iter(lines)
