@@ -17,7 +17,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import brier_score_loss, roc_auc_score
 from sklearn.model_selection import StratifiedKFold, StratifiedShuffleSplit
 from sklearn.neural_network import MLPClassifier
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import StandardScaler, scale
 from sklearn.svm import SVC
 from statsmodels.duration.hazard_regression import PHReg
 
@@ -71,9 +71,8 @@ class Cohort:
         self.time = frame[time].clip(upper=horizon).to_numpy()
         self.known = self.y | (self.time >= horizon)
         items = frame.columns.drop([outcome, time])
-        self.columns = {
-            item: pd.get_dummies(frame[[item]], drop_first=True).to_numpy(float) for item in items
-        }
+        dummies = {item: pd.get_dummies(frame[[item]], drop_first=True) for item in items}
+        self.columns = {item: scale(part.to_numpy(float)) for item, part in dummies.items()}
 
     def matrix(self, items: list[str], rows: Ints) -> Floats:
         return np.hstack([self.columns[item][rows] for item in items])
@@ -82,14 +81,18 @@ class Cohort:
         def model(items: list[str]) -> PHReg:
             return PHReg(self.time[rows], self.matrix(items, rows), self.y[rows], ties="efron")
 
+        def best(items: list[str]) -> float:
+            # Its default, Newton's method with no step control, diverges on some splits.
+            return model(items).fit(method="bfgs", disp=False).llf
+
         def p(item: str, gain: float) -> float:
             return chi2.sf(2 * gain, self.columns[item].shape[1])
 
         any_model = model(list(self.columns))
         null = any_model.loglike(np.zeros(any_model.exog.shape[1]))
-        passed = [item for item in self.columns if p(item, model([item]).fit().llf - null) < 0.10]
-        full = model(passed).fit().llf
-        return [i for i in passed if p(i, full - model([o for o in passed if o != i]).fit().llf) < 0.05]
+        passed = [item for item in self.columns if p(item, best([item]) - null) < 0.10]
+        full = best(passed)
+        return [i for i in passed if p(i, full - best([o for o in passed if o != i])) < 0.05]
 
     def scores(self, train: Ints, test: Ints, trees: int) -> Floats:
         """(patients, classifiers), each fitted behind the screen."""

@@ -8,7 +8,7 @@ from tcm_diag.arrays import Bools, Floats, Ints
 from tcm_diag.data.study import Study
 from tcm_diag.kernels.space import Points
 from tcm_diag.models.base import Predictor
-from tcm_diag.models.votes import Patterns, Tally, require_neighbours, tally
+from tcm_diag.models.votes import Patterns, require_neighbours, tally
 from tcm_diag.settings import Settings
 
 _DECIMALS = 12  # probabilities that differ only by the order of their sums are equal
@@ -25,9 +25,8 @@ class NeighbourModel(Predictor):
         return np.sort(self.patterns.columns)
 
     def predict(self, X: Floats) -> Floats:
-        k = self.evidence.shape[-1] - 1
-        votes = _tally(self.patterns, X[:, self.patterns.columns], k, self.normalize).votes()
-        return posterior(self.evidence, votes[0, 0]).T
+        size, k = np.array([len(self.patterns.columns)]), np.array([self.evidence.shape[-1] - 1])
+        return posterior(self.evidence, self.patterns.votes(X, size, k, normalize=self.normalize)[0, 0, 0]).T
 
 
 def fit_mlknn(
@@ -36,19 +35,11 @@ def fit_mlknn(
     """ML-kNN on `columns`, or on every item."""
     require_neighbours(settings.neighbors, len(study))
     patterns, which = Patterns.of(study, np.arange(len(study.items)) if columns is None else columns)
-    counted = _tally(patterns, None, settings.neighbors, normalize, settings.jobs)
+    points = Points(patterns.answers, patterns.answers[:0], patterns.nominal, normalize)
+    everything = points.subsets(np.arange(len(patterns.columns)), np.array([len(patterns.columns)]))
+    counted = tally(points, everything, patterns.counts, np.array([settings.neighbors]), True, settings.jobs)
     votes = counted[which].votes(study.Y.T)[0, 0]
     return NeighbourModel(patterns, learn_evidence(votes, study.Y.T, settings), normalize)
-
-
-def _tally(
-    patterns: Patterns, queries: Floats | None, k: int, normalize: bool, jobs: int | None = 1
-) -> Tally:
-    """For the queries or, without any, for the patterns themselves."""
-    answers = patterns.answers
-    points = Points(answers, answers[:0] if queries is None else queries, patterns.nominal, normalize)
-    everything = points.subsets(np.arange(answers.shape[1]), np.array([answers.shape[1]]))
-    return tally(points, everything, patterns.counts, np.array([k]), queries is None, jobs)
 
 
 def learn_evidence(votes: Floats, labels: Bools, settings: Settings) -> Floats:

@@ -13,10 +13,9 @@ from scipy.special import expit, logit
 
 from tcm_diag.arrays import Floats, Ints
 from tcm_diag.data.study import Study
-from tcm_diag.kernels.space import Points
 from tcm_diag.models.base import EachLabel, Predictor, side_by_side
 from tcm_diag.models.blend import Blend, fit_blend
-from tcm_diag.models.votes import Patterns, require_neighbours, tally
+from tcm_diag.models.votes import Patterns, require_neighbours
 from tcm_diag.selection.ranking import Ranking, ranking_of
 from tcm_diag.settings import Settings
 from tcm_diag.validation.loop import pooled, resample
@@ -27,6 +26,7 @@ _NEIGHBOUR_MULTIPLES = np.array([1, 3, 9])
 _SMOOTHING_MULTIPLES = (1, 4)
 _PENALTY = 15.0
 _LEAST_WEIGHT = 1e-3
+_MANY_PATIENTS = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,11 +43,8 @@ class TunedNeighbours(Predictor):
         return np.sort(self.patterns.columns)
 
     def predict(self, X: Floats) -> Floats:
-        patterns = self.patterns
-        points = Points(patterns.answers, X[:, patterns.columns], patterns.nominal)
-        items = np.arange(len(patterns.columns))
-        votes = _votes(points, items, patterns.counts, self.weights, self.sizes, self.neighbors)
-        evidence = _evidence(votes, self.neighbors, self.smoothing, *patterns.counts.sum(axis=1))
+        votes = _votes(self.patterns, X, self.weights, self.sizes, self.neighbors)
+        evidence = _evidence(votes, self.neighbors, self.smoothing, *self.patterns.counts.sum(axis=1))
         return expit(self.blend.logits(evidence))[:, None]
 
 
@@ -90,11 +87,10 @@ def fit_real_tuned(study: Study, settings: Settings, ranking: Ranking | None = N
 
 def _held_out_votes(settings: Settings, sizes: Ints, neighbors: Ints, train: Study, test: Floats) -> Floats:
     """(patient, label, vote, neighbours)."""
-    ranking, points = ranking_of(train, settings), Points(train.X, test, train.nominal)
-    by_label = [
-        _votes(points, items, np.array([np.ones_like(y), y]), _weightings(scores[items]), sizes, neighbors)
-        for y, items, scores in zip(train.Y.T, ranking.order[:, : sizes[-1]], ranking.scores, strict=True)
-    ]
+    ranking, by_label = ranking_of(train, settings), []
+    for label, items in enumerate(ranking.order[:, : sizes[-1]]):
+        patterns, _ = Patterns.of(train.with_label(label), items)
+        by_label.append(_votes(patterns, test, _weightings(ranking.scores[label, items]), sizes, neighbors))
     return np.stack(by_label, axis=1)
 
 
@@ -104,15 +100,15 @@ def _weightings(scores: Floats) -> Floats:
     return np.array([np.ones(len(scores)), shares])
 
 
-def _votes(
-    points: Points, items: Ints, counts: Ints, weightings: Floats, sizes: Ints, neighbors: Ints
-) -> Floats:
+def _votes(patterns: Patterns, X: Floats, weightings: Floats, sizes: Ints, neighbors: Ints) -> Floats:
     """(patient, weighting and size, neighbours)."""
+    # Few items make few distinct patterns, so for many patients it pays to take the sizes one by one.
+    groups = [sizes] if len(X) < _MANY_PATIENTS else sizes[:, None]
     votes = [
-        tally(points, points.subsets(items, sizes, weights), counts, neighbors).votes()
-        for weights in weightings
+        patterns.shortened(group[-1]).votes(X, group, neighbors, weightings[:, : group[-1]])
+        for group in groups
     ]
-    return np.concatenate(votes)[:, :, 0].transpose(2, 0, 1)
+    return np.concatenate(votes, axis=1).reshape(-1, len(neighbors), len(X)).transpose(2, 0, 1)
 
 
 def _evidence(votes: Floats, neighbors: Ints, smoothing: float, patients: int, cases: int) -> Floats:

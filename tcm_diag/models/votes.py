@@ -1,5 +1,6 @@
 """Neighbours' votes, with tied patients sharing the places that are left."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 from typing import Self
@@ -28,12 +29,40 @@ class Patterns:
     @classmethod
     def of(cls, study: Study, columns: Ints) -> tuple[Self, Ints]:
         """The patterns, and which of them each patient has."""
-        chosen = study.X[:, columns]
-        which = row_ranks(chosen)
-        answers = np.empty((which.max() + 1, len(columns)))
-        answers[which] = chosen
+        answers, which = _distinct(study.X[:, columns])
         counts = np.array([np.bincount(which, weights) for weights in (None, *study.Y.T)], np.int32)
         return cls(columns, answers, study.nominal[columns], counts), which
+
+    def shortened(self, size: int) -> "Patterns":
+        """The same patients on the first `size` columns."""
+        if size == len(self.columns):
+            return self
+        answers = self.answers[:, :size]
+        starts = np.flatnonzero(np.append(True, (answers[1:] != answers[:-1]).any(axis=1)))
+        counts = np.add.reduceat(self.counts, starts, axis=1)
+        return Patterns(self.columns[:size], answers[starts], self.nominal[:size], counts)
+
+    def votes(
+        self,
+        X: Floats,
+        sizes: Ints,
+        k: Ints,
+        weightings: Iterable[Floats | None] = (None,),
+        normalize: bool = True,
+    ) -> Floats:
+        """(weighting, size, k, label, patient) votes for new patients; those alike are counted once."""
+        distinct, which = _distinct(X[:, self.columns])
+        points, items = Points(self.answers, distinct, self.nominal, normalize), np.arange(len(self.columns))
+        tallies = [tally(points, points.subsets(items, sizes, w), self.counts, k) for w in weightings]
+        return np.array([counted.votes() for counted in tallies])[..., which]
+
+
+def _distinct(table: Floats) -> tuple[Floats, Ints]:
+    """The distinct rows, sorted, and which of them each row is."""
+    which = row_ranks(table) if len(table) > 1 else np.zeros(1, np.int64)
+    rows = np.empty((which.max() + 1, table.shape[1]))
+    rows[which] = table
+    return rows, which
 
 
 @dataclass(frozen=True, eq=False)

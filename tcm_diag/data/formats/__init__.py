@@ -87,6 +87,6 @@ def _from_series(name: str, cells: pd.Series) -> Column:
     if not isinstance(cells.dtype, np.dtype):
         cells = cells.astype(object)  # a nullable integer must not pass through floats
     try:
-        return Column.of(name, cells)
+        return Column.of(name, cells.to_numpy())
     except TypeError:  # cells that are lists
         return Column.of(name, cells.map(cell_text, na_action="ignore"))
