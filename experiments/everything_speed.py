@@ -71,13 +71,12 @@ def calls(X: np.ndarray, Y: np.ndarray, file: Path) -> dict[str, tuple[Job, Job 
     y, some, unit = Y[:, 0], X[: len(X) // 10], minmax_scale(X)
     scores = np.random.default_rng(0).random(Y.shape) * 0.7 + 0.3 * Y
     p, study = scores[:, 0], tcm_diag.Study.from_arrays(X, Y[:, :2])
-    new = as_frame(some, Y[: len(some)]).rename(columns=lambda name: name.removeprefix("x"))
 
     def use(estimator: object, labels: np.ndarray = Y) -> Job:
         return lambda: estimator.fit(X, labels).predict_proba(some)
 
     def named(model: str) -> Job:
-        return lambda: tcm_diag.fit(study, model=model, jobs=1).model.predict_proba(new)
+        return lambda: tcm_diag.fit(study, model=model, jobs=1).model.predict_proba(some)
 
     def each(estimator: object) -> Job:
         return lambda: [estimator.fit(unit, label).predict_proba(unit[: len(some)]) for label in study.Y.T]

@@ -105,7 +105,7 @@ def test_few_patients_and_rare_or_absent_syndromes_do_not_stop_any_model():
     )
     result = compare(study, models=MODELS, neighbors=3, trees=10)
     assert result.summary["hamming_loss"].notna().all()
-    assert result.labels.query("label == '3'")[["auc", "sensitivity"]].isna().all(axis=None)
+    assert result.labels.query("label == 'y3'")[["auc", "sensitivity"]].isna().all(axis=None)
     assert result.folds["average_precision"].isna().any()
     notes = " ".join(result.notes)
     assert "metrics are missing" in notes

@@ -44,6 +44,7 @@ def test_every_model_is_the_same_after_saving(name, cohort, newcomers, tmp_path)
     assert ((expected >= 0) & (expected <= 1)).all()
     needed = newcomers[["编号", "性别", *(item.name for item in loaded.items if item.name != "性别")][::-1]]
     np.testing.assert_array_equal(loaded.predict_proba(needed), expected)
+    np.testing.assert_array_equal(loaded.predict_proba(read_study(newcomers).X), expected)
     np.testing.assert_allclose(loaded.predict_proba(needed.iloc[3].to_dict()), expected[[3]], atol=1e-12)
 
 

@@ -46,7 +46,7 @@ class Study:
             levels = tuple(f"{value:g}" for value in values)
             items[column] = Item(items[column].name, "categorical", values, levels, dummies=True)
         Y = np.asarray(Y, bool).reshape(len(X), -1)
-        labels = tuple(str(label) for label in range(Y.shape[1]))
+        labels = tuple(f"y{label}" for label in range(Y.shape[1]))
         return cls(np.asarray(X, np.float64), Y, tuple(items), labels, np.arange(1, len(X) + 1))
 
     def __len__(self) -> int:

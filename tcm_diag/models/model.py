@@ -10,6 +10,7 @@ from tcm_diag.arrays import Bools, Floats, Ints
 from tcm_diag.data.item import Item
 from tcm_diag.data.new_patients import read_patients
 from tcm_diag.data.study import Study
+from tcm_diag.messages import InputError
 from tcm_diag.models.base import Predictor
 
 _MOST_ALTERNATIVES = 7
@@ -60,9 +61,14 @@ class Model:
     def predict_proba(self, patients: Any, **reading: Any) -> Floats:
         """(patients, labels) probabilities, from a file, a DataFrame, or one patient's dict of answers.
 
-        Answers are matched by item name. A patient who answered none of the model's items gets NaN.
+        Answers are matched by item name. An array must be coded like the training study's `X`. A patient who
+        answered none of the model's items gets NaN.
         """
-        return self.scores(self.read(patients, **reading)[0].X)
+        if not isinstance(patients, np.ndarray):
+            return self.scores(replace(self, labels=()).read(patients, **reading)[0].X)
+        if patients.ndim != 2 or patients.shape[1] != self.width:
+            raise InputError("An array needs all {count} training items as its columns.", count=self.width)
+        return self.scores(patients[:, self.predictor.used].astype(float))
 
     def predict(self, patients: Any, **reading: Any) -> Bools:
         """(patients, labels) diagnoses."""
