@@ -20,7 +20,7 @@ from sklearn import metrics as sk
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.isotonic import IsotonicRegression
 from sklearn.linear_model import LogisticRegression, LogisticRegressionCV
-from sklearn.preprocessing import minmax_scale
+from sklearn.preprocessing import MinMaxScaler, minmax_scale
 from tables import KINDS, as_frame, simulated_table
 from threadpoolctl import threadpool_limits
 
@@ -81,6 +81,10 @@ def calls(X: np.ndarray, Y: np.ndarray, file: Path) -> dict[str, tuple[Job, Job 
     def each(estimator: object) -> Job:
         return lambda: [estimator.fit(unit, label).predict_proba(unit[: len(some)]) for label in study.Y.T]
 
+    def mlknn_by_peers() -> object:
+        scaler = MinMaxScaler().fit(X)
+        return peers.mlknn(scaler.transform(X), Y.astype(int), scaler.transform(some))
+
     def real_by_peers() -> object:
         gains = np.array([peers.information_gain(X, label) for label in Y.T])
         return peers.real(unit, Y.astype(int), unit[: len(some)], gains, 15)
@@ -93,7 +97,7 @@ def calls(X: np.ndarray, Y: np.ndarray, file: Path) -> dict[str, tuple[Job, Job 
             partial(peers.information_gain, X, y),
         ),
         "`forest_importance`": (partial(selection.forest_importance, X, y), None),
-        "`MLkNN`": (use(tcm_diag.MLkNN()), partial(peers.mlknn, unit, Y.astype(int), unit[: len(some)])),
+        "`MLkNN`": (use(tcm_diag.MLkNN()), mlknn_by_peers),
         '`REAL("ig")`': (use(tcm_diag.REAL("ig")), real_by_peers),
         "`REAL`": (use(tcm_diag.REAL()), None),
         "`REALCV`": (use(tcm_diag.REALCV()), None),

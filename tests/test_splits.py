@@ -66,8 +66,9 @@ def test_missing_answers_are_imputed_from_the_training_rows_alone():
     assert (train.ravel().tolist(), test.ravel().tolist()) == ([1, 1, 1], [9, 9, 9, 1])
 
 
-def test_rows_are_ranked_as_numpy_sorts_them():
-    table = np.random.default_rng(0).choice([-2.5, -0.0, 0.0, 1e-9, 3.0], size=(300, 3))
+@pytest.mark.parametrize("values", [[-2.5, -0.0, 0.0, 1e-9, 3.0], [0, 1, 2, 255], [0, 1, 256, 257]])
+def test_rows_are_ranked_as_numpy_sorts_them(values):
+    table = np.random.default_rng(0).choice(values, size=(300, 3)) * 1.0
     np.testing.assert_array_equal(
         row_ranks(table), np.unique(table + 0.0, axis=0, return_inverse=True)[1].ravel()
     )

@@ -127,11 +127,15 @@ class Study:
 
 def row_ranks(table: Floats) -> Ints:
     """Each row's place among the table's distinct rows, in lexical order with NaN last."""
-    bits = np.ascontiguousarray(np.where(np.isnan(table), np.inf, table + 0.0)).view(np.int64)
-    bits ^= (bits >> 63) | np.int64(-(2**63))  # floats now sort as their big-endian bytes do
-    keys = bits.byteswap(inplace=True).view(f"V{8 * table.shape[1]}").ravel()
+    with np.errstate(invalid="ignore"):
+        bits = table.astype(np.uint8, order="C")
+    if (bits != table).any():  # more than small whole numbers
+        words = np.ascontiguousarray(np.where(np.isnan(table), np.inf, table + 0.0)).view(np.int64)
+        words ^= (words >> 63) | np.int64(-(2**63))  # floats now sort as their big-endian bytes do
+        bits = words.byteswap(inplace=True).view(np.uint8)
+    keys = bits.view(f"V{bits.shape[1]}").ravel()
     order = np.argsort(keys, kind="stable")
-    ordered = bits[order]
+    ordered = keys[order]
     ranks = np.zeros(len(table), np.int64)
-    ranks[order[1:]] = np.cumsum((ordered[1:] != ordered[:-1]).any(axis=1))
+    ranks[order[1:]] = np.cumsum(ordered[1:] != ordered[:-1])
     return ranks

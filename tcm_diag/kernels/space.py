@@ -1,15 +1,48 @@
 """Answers as points, ready for the neighbour kernel."""
 
+from math import prod
+from typing import NamedTuple
+
 import numpy as np
 
-from tcm_diag.arrays import Bools, Floats, Ints
+from tcm_diag.arrays import Array, Bools, Floats, Ints
 from tcm_diag.kernels.jit import kernel
 from tcm_diag.kernels.kth import LANES
-from tcm_diag.kernels.neighbours import Space, Subsets, aligned
 
 _FINEST_GRID = 12
 _LEAST_TO_SKIP, _MOST_AXES_TO_SKIP = 3000, 30
 _FARTHEST = 1e12  # keeps squares within single precision
+
+
+class Space(NamedTuple):
+    """Points whose squared distance is the weighted sum of their squared differences."""
+
+    points: Floats  # (patterns and then new patients, axes); mostly zeros, where the answers allow
+    by_axis: Floats  # the patterns in single precision, transposed and padded
+    patterns: int
+    rounding: Floats  # how far rounding may have moved a point along each axis
+    steps: Ints  # every point is at a multiple of 1 / steps on the axis; 0 if there is no such grid
+
+
+class Subsets(NamedTuple):
+    """Nested sets of axes, with what is the same for every query."""
+
+    axes: Ints
+    weights: Floats
+    stops: Ints  # a subset is the axes before its stop
+    norms: Floats  # (subsets, padded patterns): squared lengths, and infinity in the padding
+    longest: Floats  # the greatest of them
+    gaps: Floats  # the least by which two unequal distances can differ; 0 if unknown
+    rounding: Floats  # how far rounding may have moved a point
+    boxes: Floats  # (lowest or highest, axis, block), where blocks are to be skipped; else empty
+
+
+def aligned(shape: tuple[int, ...], kind: type) -> Array:
+    """Four-byte zeros that start on a cache line. A vector that straddles two takes twice as long."""
+    size = prod(shape)
+    spacious: Array = np.zeros(size + 16, kind)
+    start = -spacious.ctypes.data // 4 % 16
+    return spacious[start : start + size].reshape(shape)
 
 
 class Points:
@@ -62,8 +95,9 @@ class Points:
         return subsets
 
     def _boxes(self, axes: Ints, n_subsets: int) -> Floats:
-        """Sorted patterns make tight blocks. Skipping them pays for one short subset of a large table."""
-        if n_subsets > 1 or self.space.patterns < _LEAST_TO_SKIP or len(axes) > _MOST_AXES_TO_SKIP:
+        """Sorted grades make tight blocks. Skipping them pays for one short subset of a large table."""
+        is_short = n_subsets == 1 and len(axes) <= _MOST_AXES_TO_SKIP
+        if not is_short or self.space.patterns < _LEAST_TO_SKIP or not self.space.steps[axes].any():
             return np.empty((2, 0, 0), np.float32)
         points, starts = (
             self.space.by_axis[axes, : self.space.patterns],

@@ -94,8 +94,8 @@ class Scored:
 
     @property
     def coverage(self) -> Any:
-        true, rank, _ = self._ranks
-        return _mean((rank * true).max(axis=-1) - 1)
+        worst_true = np.where(self._labels, self._scores, np.inf).min(axis=-1, keepdims=True)
+        return _mean((self._scores >= worst_true).sum(axis=-1) - 1)
 
     @property
     def coverage_normalized(self) -> Any:

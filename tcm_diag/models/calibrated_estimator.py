@@ -46,7 +46,9 @@ class CalibratedClassifier(TableClassifier):
             )
         if len(study) < 2:
             raise ValueError("Calibration holds patients out, which cannot be done with 1 sample.")
-        settings = Settings(seed=seed_of(self.random_state), jobs=self.n_jobs, **(self.model_settings or {}))
+        settings = Settings(
+            seed=seed_of(self.random_state), jobs=self.n_jobs or 1, **(self.model_settings or {})
+        )
         (variants,) = fit_variants(partial(_fit, self.estimator), [self.calibrator], study, settings).values()
         self.curves_ = variants[self.calibrator].curves
         return variants[self.calibrator]

@@ -9,8 +9,8 @@ import numpy as np
 
 from tcm_diag.arrays import Bools, Floats, Ints
 from tcm_diag.data.study import Study, row_ranks
-from tcm_diag.kernels.neighbours import Space, Subsets, count_neighbours
-from tcm_diag.kernels.space import Points
+from tcm_diag.kernels.neighbours import count_neighbours
+from tcm_diag.kernels.space import Points, Space, Subsets
 from tcm_diag.messages import InputError
 from tcm_diag.parallel import run_all
 
@@ -96,7 +96,8 @@ def tally(
     batch = max(_PAIRS_PER_TASK // space.patterns, 100)
     tasks = [(start, min(start + batch, last)) for start in range(first, last, batch)]
     work = partial(_one_batch, space, subsets, points.padded(counts), k)
-    nearer, tied = np.concatenate(run_all(work, tasks, jobs if len(tasks) > 1 else 1), axis=-1)
+    found = np.concatenate(run_all(work, tasks, jobs if len(tasks) > 1 else 1))
+    nearer, tied = np.ascontiguousarray(np.moveaxis(found, 0, -1))
     return Tally(nearer, tied, k)
 
 

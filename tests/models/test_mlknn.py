@@ -130,3 +130,16 @@ def test_skipping_far_blocks_of_a_large_table_changes_no_count(seed):
     np.testing.assert_array_equal(
         [found.nearer.ravel(), found.tied.ravel()], [(d < r).sum(1), (d == r).sum(1)]
     )
+
+
+def test_a_dense_table_goes_through_a_matrix_product_to_the_same_counts():
+    X = np.random.default_rng(0).integers(4, size=(1500, 30))
+    points = Points(X.astype(float), X[:0].astype(float), np.zeros(30, bool))
+    found = tally(
+        points, points.subsets(np.arange(30), np.array([30])), np.ones((1, 1500)), np.array([9]), True
+    )
+    d = (X**2).sum(axis=1)[:, None] + (X**2).sum(axis=1) - 2 * X @ X.T
+    r = np.sort(d)[:, [9]]
+    np.testing.assert_array_equal(
+        [found.nearer.ravel(), found.tied.ravel()], [(d < r).sum(1), (d == r).sum(1)]
+    )
