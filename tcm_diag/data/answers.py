@@ -1,7 +1,7 @@
 """One column's answers, as numbers and words. All the work is done once for each distinct answer."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -14,6 +14,7 @@ from tcm_diag.data.words import (
     CROSSES,
     INAPPLICABLE,
     KNOWN,
+    LADDERS,
     MISSING,
     NA,
     NO,
@@ -32,7 +33,7 @@ _QUANTITY = re.compile(
     r"(|%|°c|[岁歲年月天次分斤度元]|周岁|个月|公斤|厘米|[a-zμ]{2,}[a-zμ/2]*|[gu]/[a-z]+)",
     re.ASCII,
 )
-_CODE = re.compile(r"-?(9{1,5}|8{1,5}|7{2,5}|9+[78])(\.9+|\.8+)?|-1")
+_CODE = re.compile(r"-?(9{1,5}|8{1,5}|7{2,5}|9+[78])(\.9+|\.8+)?|-[123]")
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,6 +90,19 @@ class Answers:
         """The distinct numbers, rising."""
         return np.unique(self.numbers[~np.isnan(self.numbers)])
 
+    @property
+    def lacks_none(self) -> bool:
+        """Whether it holds grades such as 轻 and 重, and blanks, but no 无."""
+        given = self.given
+        if not given or len(self.levels) or given & NO or "" not in self.words.values():
+            return False
+        return any(given | {"无"} <= set(ladder) for ladder in LADDERS[2:])
+
+    @property
+    def is_often_blank(self) -> bool:
+        rows = len(self.column.codes)
+        return rows >= 10 and self.count({""}) >= rows / 5
+
     def count(self, keys: Collection[str]) -> int:
         """How many rows hold one of these answers."""
         return int(self.column.counts[[word in keys for word in self.keys]].sum())
@@ -139,23 +153,23 @@ class Style:
     says_no: bool = False  # some yes/no column spells no out
 
     @classmethod
-    def of(cls, columns: Iterable[Answers]) -> Self:
+    def of(cls, columns: Collection[Answers]) -> Self:
         kinds = [(answers.given, "" in answers.words.values()) for answers in columns if answers.given]
+        graded = sum(answers.lacks_none and answers.is_often_blank for answers in columns)
         has_yes = any(given & (YES - {"1"}) for given, _ in kinds)
         crossed = not has_yes and any(given <= CROSSES and blank for given, blank in kinds)
         yes, no = (YES | CROSSES, NO - CROSSES) if crossed else (YES, NO)
         spelt = sum(bool(given & no) and given <= yes | no for given, _ in kinds)
         ticked = sum(given <= yes and (blank or given <= TICKS) for given, blank in kinds)
-        return cls(ticked > spelt, crossed, spelt > 0)
+        return cls(ticked + (graded if graded > 1 else 0) > spelt, crossed, spelt > 0)
 
     def blank_means_no(self, answers: Answers) -> bool:
         """For a yes/no column. One gap among ones is a missing answer; many gaps are noes."""
-        given, rows = answers.given, len(answers.column.codes)
+        given = answers.given
         marks = TICKS | CROSSES if self.crossed else TICKS
         if not given <= YES | marks:
             return False
-        many_gaps = rows >= 10 and answers.count({""}) >= rows / 5
-        return self.ticked or (bool(given) and (given <= marks or many_gaps))
+        return self.ticked or (bool(given) and (given <= marks or answers.is_often_blank))
 
 
 def looks_like_code(number: float) -> bool:

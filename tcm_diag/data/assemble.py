@@ -179,7 +179,16 @@ def _groups(found: Inspection) -> tuple[Ints | None, list[Message]]:
             np.minimum.at(first, link, groups)
             groups = first[link]
         groups = groups[groups]
-    return np.unique(groups, return_inverse=True)[1], notes
+    distinct, groups = np.unique(groups, return_inverse=True)
+    for reading in found.having("group"):
+        if len(distinct) == 1 and links[-1].any():
+            raise InputError(
+                "The same {column} stands under every {group}, so all rows would share one fold. If each "
+                "{group} numbers its own patients, make the numbers differ, as in A001 and B001.",
+                column=found.identifiers[0].name,
+                group=reading.name,
+            )
+    return groups, notes
 
 
 def _link(column: Column) -> Ints:

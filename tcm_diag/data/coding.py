@@ -17,6 +17,7 @@ from tcm_diag.data.words import (
     SIGNS,
     YES_NO,
     Ladder,
+    bare_answer,
     is_number,
     key,
     number_text,
@@ -44,12 +45,14 @@ def infer_item(answers: Answers, as_is: bool = False) -> Item:
     """The item that a column appears to be. With `as_is`, -1/+1 are not turned into 0/1."""
     words = {word for word in answers.given if not is_number(word)}
     if not words or (words <= NO and not answers.given <= set(YES_NO) and len(answers.levels) > 1):
-        return _of_numbers(answers, as_is, zero=bool(words))
+        return _of_numbers(answers, as_is, zero=bool(words) and _may_be_zero(answers.levels))
     measured = len(answers.levels) > 10 or (answers.levels % 1).any() or words <= {"inf", "-inf"}
     if measured and len(answers.levels):
         return _of_numbers(answers, as_is)
-    if ladder := next((ladder for ladder in LADDERS if answers.given <= set(ladder)), None):
-        return _on_ladder(answers, ladder)
+    plain = {bare_answer(word): word for word in answers.given}
+    for ladder in LADDERS if len(plain) == len(answers.given) else ():
+        if set(plain) <= set(ladder):
+            return _on_ladder(answers, ladder | {word: ladder[bare] for bare, word in plain.items()})
     if not answers.labelled or len(answers.levels):
         if len(answers.levels) > 1 and answers.share(words) < 1 - NEARLY_ALL:
             return _of_numbers(answers, as_is)
@@ -62,12 +65,26 @@ def infer_item(answers: Answers, as_is: bool = False) -> Item:
     return _of_categories(answers)
 
 
+def _may_be_zero(levels: Floats) -> bool:
+    """无 is 0 among years of smoking. Among albumin values it can only mean that there was no test."""
+    return len(levels) <= 10 or levels[0] < levels[-1] / 5
+
+
+def _has_double_strokes(answers: Answers) -> bool:
+    """Whether a 0/1 column holds a rare 10 or 11, which would otherwise make it a measurement."""
+    if len(answers.levels) > 4 or not {0, 1} < set(answers.levels) <= {0, 1, 10, 11, 111}:
+        return False
+    return answers.share({"0", "1"}) > 0.95
+
+
 def _of_numbers(answers: Answers, as_is: bool, zero: bool = False) -> Item:
     name, levels = answers.column.name, np.union1d(answers.levels, [0.0]) if zero else answers.levels
     few = set(levels[:3].tolist())
     if as_is and few and few <= {-1, 1} and -1 in few and len(levels) < 3:
         levels = np.array([-1.0, 1.0])
-    elif few <= {0, 1} or (few <= {-1, 1} and len(levels) < 3):
+    elif (
+        few <= {0, 1} or (few <= {-1, 1} and len(levels) < 3) or (not as_is and _has_double_strokes(answers))
+    ):
         return yes_no_item(name)
     values = tuple(levels[: FEW + 1].tolist())
     names = tuple(map(number_text, values))
@@ -147,7 +164,7 @@ def code(answers: Answers, item: Item, style: Style, ticks: bool = False) -> Cod
     """Each distinct answer's value. With `ticks`, a blank is the item's lowest answer."""
     if item.kind == "numeric":
         values, lowest = answers.numbers.copy(), min([0.0, *item.span])
-        coding = dict.fromkeys(NO - {"-"}, 0.0)
+        coding = dict.fromkeys(NO - {"-"}, 0.0) if min(item.span, default=0) <= 0 else {}
         words = answers.words
     else:
         values, lowest = np.full(len(answers.numbers), np.nan), item.values[0]

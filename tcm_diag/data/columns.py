@@ -78,7 +78,7 @@ class _Inspector:
         reasons = self._reasons(given)
         self._refuse_repeats([c for c in self.columns if c in given or not reasons[c]])
         used = [c for c in self.columns if given.get(c) == "label" or (c not in given and not reasons[c])]
-        style = Style.of(map(self._answers, used))
+        style = Style.of([self._answers(column) for column in used])
         reader = Reader(self.table, style, self.na, self.positive, self.strict)
         readings = {c: self._read(reader, c, given.get(c), reasons.get(c)) for c in self.columns}
         identifiers = self._identifiers(readings)
@@ -178,13 +178,16 @@ class _Inspector:
     def _reasons(self, given: dict[Column, Role]) -> dict[Column, roles.Reason | None]:
         wanted, excluded = set(self._named("items")), {column.name for column in self._named("exclude")}
 
+        labels = [column for column, role in given.items() if role == "label"]
+        diagnosing = any(self._is_syndrome(label) or roles.is_diagnosis(label) for label in labels)
+
         def reason(column: Column) -> roles.Reason | None:
             entry = self.headers.entry(column)
             if column.name in excluded or (wanted and column not in wanted):
                 return "excluded"
             if column in wanted or isinstance(entry, ScaleItem):
                 return None
-            if self._is_syndrome(column):
+            if self._is_syndrome(column) or (diagnosing and roles.is_diagnosis(column)):
                 return "syndrome"
             if entry:
                 return "identifier"

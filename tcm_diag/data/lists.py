@@ -14,7 +14,10 @@ from tcm_diag.data.scale import Scale, loose_name
 from tcm_diag.data.table import Column, check_size
 from tcm_diag.data.words import INAPPLICABLE, KNOWN, MISSING, NO, is_number, key
 
-_SEPARATOR = re.compile(r"[,，、;；|｜/／+＋\n\t。┋]|(?<=[一-鿿])\s+(?=[一-鿿])|(?<=\d)\s+(?=\d)")
+_SEPARATOR = re.compile(
+    r"[,，、;；|｜/／+＋\n\t。┋]|(?<=[一-鿿])\s+(?=[一-鿿])|(?<=\d)\s+(?=\d)"
+    r"|(?<=[一-鿿]{2})兼[夹有见]?(?=[一-鿿]{2})"
+)
 _NOTHING = NO | INAPPLICABLE | {""}
 
 

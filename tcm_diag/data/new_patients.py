@@ -81,7 +81,10 @@ def read_patients(
     asked = [Answers.of(c := columns[item.name], missing_codes(codes, c, item.missing)) for item in items]
     told = [Answers.of(column, missing_codes(codes, column)) for column in truth.values()]
     yes_no = [answers for answers, item in zip(asked, items, strict=True) if item.kind == "binary"]
-    reader = Reader(table, Style.of(yes_no + told), codes, yes)
+    ticked = [answers for answers, item in zip(asked, items, strict=True) if item.ticks]
+    # A 0 where the training file had 0 too does not show that the ticks have given way to 0 and 1.
+    style = replace(Style.of(yes_no + told), says_no=Style.of(ticked).says_no)
+    reader = Reader(table, style, codes, yes)
     readings = [
         replace(reader.stored_item(answers, item), exempt=exempt_rows(item, headers))
         for answers, item in zip(asked, items, strict=True)

@@ -22,7 +22,7 @@ from tcm_diag.data.readings import Reading, Role, flag_value
 from tcm_diag.data.roles import is_sex
 from tcm_diag.data.scale import Entry, ScaleItem
 from tcm_diag.data.table import Column, Table, few
-from tcm_diag.data.words import KNOWN, LADDERS, NO, YES_NO, key, number_text
+from tcm_diag.data.words import KNOWN, NO, YES_NO, key, number_text
 from tcm_diag.messages import Message
 
 
@@ -121,10 +121,9 @@ class Reader:
         return self._blank_is_none(answers) and item.kind != "numeric" and key(item.levels[0]) in NO
 
     def _blank_is_none(self, answers: Answers) -> bool:
-        """As it is among 轻, 中 and 重 in a table of ticks."""
-        given = answers.given
-        words = self.style.ticked and given and not len(answers.levels) and not given & NO
-        return bool(words) and any(given | {"无"} <= set(ladder) for ladder in LADDERS[2:])
+        """As it is among 轻, 中 and 重 in a table of ticks, or where most patients have no grade."""
+        rows = len(answers.column.codes)
+        return answers.lacks_none and (self.style.ticked or answers.count({""}) > max(rows / 2, 5))
 
     def _read(self, answers: Answers, item: Item, role: Role) -> Reading:
         ticks = self._is_ticks(answers, item)

@@ -59,6 +59,10 @@ class Reading:
         return int((np.isnan(self.values) & ~self.coded.outside[self.column.codes]).sum())
 
     @property
+    def blank_is_no(self) -> bool:
+        return self.coded is not None and not np.isnan(self.coded.values[self.column.blank]).all()
+
+    @property
     def inapplicable(self) -> int:
         assert self.coded is not None
         rows = self.coded.inapplicable[self.column.codes]
@@ -93,7 +97,7 @@ class Inspection:
             notes.append(
                 roles.set_aside_note(reason, [r.name for r in aside if (r.reason or "identifier") == reason])
             )
-        if ticks := [r.name for r in self.readings if r.item and r.item.ticks and r.column.blank.any()]:
+        if ticks := [r.name for r in self.readings if r.blank_is_no]:
             notes.append(Message("A blank was read as no in: {columns}.", columns=few(ticks)))
         if mixed := [r.name for r in self.having("item") if r.item and _has_third_answer(r.item)]:
             note = Message(

@@ -23,11 +23,13 @@ _PATIENT_ID = re.compile(
     r"|身份证|(patient|pat|pt|subject|subj|case|record|participant|study|sample|person|p|usubj)[-.]?"
     r"(id|no\.?|number|code)|identifier|mrn|patient|subject|participant"
 )
-_SERIAL = re.compile(r"序[号號]|no\.?|#|serial(no\.?|number)?|index|row|obs|recno|case|.*(number|no\.)")
-_OTHER_ID = re.compile(
-    r".*([编編序卡床证][号號]|号码|电话|手机号?|邮编|[ _.-]id|phone|mobile|postcode|zip ?code)"
+_SERIAL = re.compile(
+    r"序[号號]|no\.?|#|serial(no\.?|number)?|index|row|obs|recno|case|.*(num|number|no\.|code|[编代]码)"
 )
-_NAME = re.compile(r".*(姓名|名字|缩写|医[生师]|录入[员人者]|调查[员人者]|[地住]址|email|address)|患者|病人"
+_OTHER_ID = re.compile(
+    r".*([^信型][号號]码?|电话|手机|联系方式|邮编|[^a-z]id|phone|mobile|postcode|zip ?code)"
+)
+_NAME = re.compile(r".*(姓名.*|名字|缩写|医[生师]|录入[员人者]|调查[员人者]|[地住]址|email|address)|患者|病人"
                    r"|(patient|full|first|last|sur|family|given)?name|initials|doctor|physician")  # fmt: skip
 _TEXT = re.compile(r"备注|備註|说明|主诉|现病史|(remark|comment|note)s?")
 _DATE_HEADER = re.compile(r".*(日期|年月|生日|birthday)|(.*[ _])?(date|dob)([ _].*)?")
@@ -38,6 +40,7 @@ _DATE = re.compile(
     r"|(19|20)\d\d(0[1-9]|1[0-2])[0-3]\d)([ t].*)?"
 )
 _LONG_CODE = re.compile(r"0\d+|\d{11,}x?")
+_NO_CODE = re.compile(r" |^\d{2,3}/\d{2,3}$")  # a sentence, or a blood pressure
 _FOLLOW_UP = re.compile(
     r"(随访|生存|无进展生存)(时间|期|时长|[年月天]数)|(follow-?up|fu|surv|survival|os|pfs|dfs)[-.]?(time|years|months|days)"
     r"|follow-?up|time|years|months|days"
@@ -45,6 +48,11 @@ _FOLLOW_UP = re.compile(
 _SYNDROME_LIST = re.compile(
     r"(中医)?([证證][型候]|辨证(分型|结果)?|证候(诊断|类型))|(tcm)?(syndrome|pattern)s?"
 )
+_DIAGNOSIS = re.compile(
+    r"(中医|[主次兼]要?)?([证證][型候素]|辨[证證]|[主次兼].?[证證])(分型|名称|[编代]码|诊断|类型|分类|结果)*\d?"
+    r"|中医诊断\d?|.{2,}(?<!适应|禁忌)[证證]([积评得]分)?"
+)
+_QUESTION = re.compile(r".*(是否|有无).*")
 _SEX = re.compile(r"性[别別]|sex|gender")
 
 
@@ -62,6 +70,11 @@ def lists_syndromes(column: Column) -> bool:
     return _header_is(_SYNDROME_LIST, column) and not _is_yes_no(column)
 
 
+def is_diagnosis(column: Column) -> bool:
+    """Whether the header is a syndrome's name, code or score, as 肺气虚证, 兼证 and 证型编码 are."""
+    return _header_is(_DIAGNOSIS, column)
+
+
 def is_follow_up(column: Column) -> bool:
     return _header_is(_FOLLOW_UP, column) and not _is_yes_no(column)
 
@@ -77,10 +90,19 @@ def _is_yes_no(column: Column) -> bool:
     return bool(words) and (words <= set(YES_NO) or words <= set(SIGNS))
 
 
+def _is_question(column: Column) -> bool:
+    """Whether it holds answers whatever its header ends in, as 玩手机 does with 从不 and 经常."""
+    if len(column.distinct) > 8:
+        return False
+    words = {normal(text) for text in column.texts} - {""}
+    is_graded = len(words) > 1 and words <= KNOWN and not any(map(is_number, words))
+    return is_graded or _is_yes_no(column) or _header_is(_QUESTION, column)
+
+
 def reason_by_header(column: Column) -> Reason | None:
     if not column.name or column.name.startswith("Unnamed: "):
         return "unnamed"
-    if _is_yes_no(column):
+    if _is_question(column):
         return None
     if _header_is(_PATIENT_ID, column) or _header_is(_OTHER_ID, column, spaced=True):
         return "identifier"
@@ -108,7 +130,7 @@ def reason_by_cells(answers: Answers) -> Reason | None:
     words, rows = [word for word in answers.given if not is_number(word)], len(column.codes)
     unique = len(words) == filled and (filled > 3 or filled < rows / 5)
     if len(words) > FEW or unique or (len(words) > 7 and len(words) > filled / 2):
-        coded = all(word.isascii() and " " not in word and not word.isalpha() for word in words)
+        coded = all(word.isascii() and not word.isalpha() and not _NO_CODE.search(word) for word in words)
         return "identifier" if coded and filled > rows / 2 else "text"
     return None
 

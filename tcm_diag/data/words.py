@@ -11,6 +11,7 @@ _LOOK_ALIKES = str.maketrans("−–—―", "----", "\u200b\u200e\u200f\u2060\u
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e(-\d{1,3}|\+?\d\d?))?", re.ASCII)
 _PLAIN_LINES = re.compile(r"[\w\n-]*", re.ASCII)
 _DECORATION = re.compile(r"^\d+[.、)] ?(?=\D)| ?[(\[](.*[=:/].*|岁|年|月|天|分|years?|kg|cm|%)[)\]]$|[:?*]$")
+_OPTION_MARK = re.compile(r"^(\d|[a-z])[.、=:)-] ?(?=\D)|(?<=.) ?\(.*\)$")
 
 
 def normal(text: str) -> str:
@@ -47,6 +48,11 @@ def bare(header: str) -> str:
     return _DECORATION.sub("", normal(header))
 
 
+def bare_answer(word: str) -> str:
+    """An answer without its option's number or gloss: `1.是` is `是`, and `轻(2分)` is `轻`."""
+    return word if word in KNOWN else _OPTION_MARK.sub("", word)
+
+
 def _words(text: str) -> list[str]:
     return [word.replace("_", " ") for word in text.split()]
 
@@ -59,11 +65,10 @@ NA = "na"
 MISSING = {
     "",
     *_words("na n/a n.a nan null <na> . ? / \\ -- --- missing unknown not_known not_available not_recorded"),
-    *_words(
-        "#n/a #null! #div/0! #value! #ref! #num! #name? 不详 不詳 未知 不清楚 不明 缺失 缺 未填 未查 未测"
-    ),
+    *_words("#n/a #null! #div/0! #value! #ref! #num! #name?"),
+    *_words("不详 不詳 未知 不清楚 不明 缺失 缺 未填 未查 未测 待查 待定 (空)"),
 }
-INAPPLICABLE = set(_words("not_applicable does_not_apply inapplicable 不适用 不適用 不涉及"))
+INAPPLICABLE = set(_words("not_applicable does_not_apply inapplicable 不适用 不適用 不涉及 (跳过)"))
 TICKS = set(_words("√ ✓ ✔ ☑ ✅ ∨ v ● +"))
 CROSSES = set(_words("× x ✗ ✘ ✕ ╳ ❌ ☒"))
 
@@ -82,6 +87,7 @@ LADDERS: tuple[Ladder, ...] = (
     SIGNS,
     SEX,
     _ladder("f", "t"),
+    _ladder("正常 normal", "异常 異常 abnormal"),
     _ladder(
         f"0 {_NONE} 正常 无症状 normal",
         "1 轻 輕 轻度 輕度 轻微 輕微 较轻 mild slight",
@@ -93,7 +99,7 @@ LADDERS: tuple[Ladder, ...] = (
     | {"1+": 1.0, "±": 0.5, "+-": 0.5, "+/-": 0.5},
     _ladder(
         f"0 {_NONE} 从不 從不 never",
-        "1 偶尔 偶爾 偶有 occasionally",
+        "1 偶尔 偶爾 偶有 偶见 occasionally",
         "2 经常 經常 often",
         "3 总是 持续 always",
     ),
@@ -104,6 +110,7 @@ LADDERS: tuple[Ladder, ...] = (
         "3 经常 經常 常常 often frequently",
         "4 总是 總是 持续 always",
     ),
+    _ladder(f"0 {_NONE}", "少 少量 较少 偏少", "中 中量 中等 适中 正常", "多 多量 大量 较多 偏多"),
     _ladder("低 偏低 low", "中 中等 正常 medium middle moderate intermediate normal", "高 偏高 high"),
     _ladder(
         "很差 very_poor",
@@ -115,5 +122,6 @@ LADDERS: tuple[Ladder, ...] = (
     )
     | {"excellent": 4.0},
     _ladder(*(f"{n} {n}期 {n}级 {n}度 stage_{n} grade_{n}" for n in _ROMAN)),
+    _ladder(*(f"{n}期 {n}级 {n}度" for n in "零一二三四五")),
 )
 KNOWN = {word for ladder in LADDERS for word in ladder}

@@ -1,9 +1,10 @@
 """Finding the table in a sheet: its header below any title, and its patients above any totals."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import takewhile
+from itertools import accumulate, pairwise, takewhile
 
 import numpy as np
 
@@ -16,7 +17,10 @@ HEAD = 60  # the header is among this many first rows that hold anything
 
 _ANSWERS = KNOWN | MISSING | INAPPLICABLE
 _SUBTOTAL = re.compile(r"[合总總小共] ?[计計]")
-_TOTAL = re.compile(r"(总和|总数|平均值?|均值|(grand )?totals?|sum|mean|average) ?([:(].*)?$")
+_TOTAL = re.compile(
+    r"(总和|总数|平均[值数]?|均[值数]|标准差|频[数次率]|[例人]数|百分[比率]|构成比|阳性[数率]"
+    r"|(grand )?totals?|sum|mean|average|count|frequency|percent(age)?) ?([:(].*)?$"
+)
 _LAST = 5  # totals stand among this many last rows
 _FOOTNOTE = re.compile(r"(?i)[*#※]|备?[注註]|说明|notes?\b|source\b|.*[:：。=]|(\S+\s+){2}\S|[一-鿿]{6}")
 
@@ -35,21 +39,43 @@ def find_header(head: Rows, source: str) -> tuple[int, list[str]]:
     names = [len(set(row) - {""}) for row in head[:first]]
     if first is None or max(names, default=0) * 2 > filled[first]:
         place = next(i for i, count in enumerate(names) if count >= 0.6 * max(names) and count > wide / 2)
-        if place + 1 < len(names) and _completes(head[place + 1], head[place]):
+        start = place
+        while place + 1 < len(head) and _completes(head[place + 1], _names(head[start : place + 1])):
             place += 1
     else:  # items that are called by their numbers
         place = first
         if len(set(head[place]) - {""}) < filled[place]:
             raise InputError("{file} has no header. Add a first row that names each column.", file=source)
-    # A name in cells that are merged over two header rows stands in the upper one.
-    above = head[place - 1] if place and filled[place - 1] > 1 else [""] * len(head[place])
-    return place, [name or upper for name, upper in zip(head[place], above, strict=True)]
+    top = place
+    while top and filled[top - 1] > 1:
+        top -= 1
+    return place, _names(head[top : place + 1])
 
 
 def _completes(lower: Sequence[str], upper: Sequence[str]) -> bool:
     """Whether `upper` only names groups of the columns in `lower`, once or above each of them."""
     gaps = sum(bool(below) and not above for above, below in zip(upper[1:], lower[1:], strict=True))
-    return not _answers(lower) and (gaps > 1 or len(set(upper)) < len(set(lower)) - 1)
+    if gaps and not lower[0] and not any(map(is_number, lower)):
+        is_group = [not name or not following for name, following in pairwise([*upper, "end"])]
+        return not _answers([cell for cell, group in zip(lower, is_group, strict=True) if not group])
+    is_shorter = len(set(upper)) < len(set(lower)) - 1
+    return not _answers(lower) and (gaps > 1 or is_shorter)
+
+
+def _names(header: Rows) -> list[str]:
+    """Each column's lowest name, as a merged cell holds its text at the top.
+
+    One that says too little alone, such as 轻 or a second 白, follows the name of its group.
+    """
+    names = [next(filter(None, reversed(cells)), "") for cells in zip(*header, strict=True)]
+    if len(header) < 2:
+        return names
+    repeats = Counter(names)
+    groups: Iterable[str] = accumulate(header[-2], lambda left, own: own or left)
+    return [
+        f"{group} {name}".strip() if own and (repeats[name] > 1 or normal(name) in KNOWN) else name
+        for group, own, name in zip(groups, header[-1], names, strict=True)
+    ]
 
 
 def _answers(cells: Sequence[str]) -> int:
@@ -103,16 +129,20 @@ def _repeated_headers(columns: Sequence[Column], filled: Ints) -> Bools:
 
 
 def _footnotes(columns: Sequence[Column], filled: Ints) -> Bools:
-    """The last rows, while they hold a sentence and next to nothing else."""
+    """The last rows, while they hold a sentence, no answer and next to nothing else."""
 
-    def is_sentence(row: int) -> bool:
-        cells = (column.text(column.codes[row]) for column in columns)
-        return _FOOTNOTE.match(next(filter(None, cells))) is not None
+    def cells(row: int) -> list[str]:
+        return [text for column in columns if (text := column.text(column.codes[row]))]
+
+    def is_footnote(row: int) -> bool:
+        first, *others = cells(row)
+        return (
+            len(others) < min(4, len(columns) // 2) and bool(_FOOTNOTE.match(first)) and not _answers(others)
+        )
 
     found, rows = np.zeros(len(filled), bool), np.flatnonzero(filled)
-    if len(rows) and not is_sentence(rows[0]):  # else the first column is of that kind
-        most = min(4, len(columns) // 2)
-        found[list(takewhile(lambda row: filled[row] <= most and is_sentence(row), rows[::-1]))] = True
+    if len(rows) and not _FOOTNOTE.match(cells(rows[0])[0]):  # else the first column is of that kind
+        found[list(takewhile(is_footnote, rows[::-1]))] = True
     return found
 
 

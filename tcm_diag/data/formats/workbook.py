@@ -1,6 +1,8 @@
 """Excel workbooks: xlsx and xls."""
 
+import math
 import re
+import struct
 import warnings
 import zipfile
 import zlib
@@ -10,6 +12,7 @@ from typing import IO
 import numpy as np
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+from tcm_diag.arrays import Array
 from tcm_diag.data.formats.layout import HEAD, find_header, tidy
 from tcm_diag.data.table import Column, Table, cell_text, check_size, damaged
 from tcm_diag.data.words import normal
@@ -18,6 +21,8 @@ from tcm_diag.messages import InputError, Message
 MAX_UNPACKED = 1 << 30
 _MAX_EMPTY_CELLS = 10_000_000  # calamine holds the whole rectangle around a sheet's cells
 _FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^>]*?\br=["']([A-Z]+)(\d+)["'][^>]*(?<!/)>""")
+# The Dimensions record: a sheet's first row, row count, first column and column count.
+_XLS_DIMENSIONS = re.compile(rb"\x00\x02\x0e\x00(..\0\0..[\0\1]\0.\0.[\0\1])\0\0", re.DOTALL)
 _NOT_DATA = re.compile(
     r"说明|說明|备注|编码|赋值|字典|选项|notes?$|readme|code ?book|dictionary|instructions|choices"
 )
@@ -27,6 +32,8 @@ def read_workbook(path: Path, sheet: str | int | None) -> Table:
     try:
         if zipfile.is_zipfile(path):
             _measure(path)
+        else:
+            _measure_xls(path)
         with path.open("rb") as file, warnings.catch_warnings(action="ignore", category=DeprecationWarning):
             chosen, notes = _choose(CalamineWorkbook.from_filelike(file), sheet, path.name)
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
@@ -36,8 +43,22 @@ def read_workbook(path: Path, sheet: str | int | None) -> Table:
     rows = chosen.to_python()
     place, names = find_header([[cell_text(cell) for cell in row] for row in rows[:HEAD]], path.name)
     body = np.array(rows[place + 1 :], object).reshape(-1, len(rows[0]))
+    _fill_merged(body, chosen, chosen.start[0] + place + 1, chosen.start[1])
     columns = [Column.of(name, body[:, number]) for number, name in enumerate(names)]
     return tidy(Table(columns, np.arange(len(body)) + chosen.start[0] + place + 2, path.name, notes=notes))
+
+
+def _fill_merged(body: Array, sheet: CalamineSheet, first_row: int, first_column: int) -> None:
+    """A cell merged over several visits or patients, such as an identifier, holds for each of them."""
+    spans = [
+        (top - first_row, bottom - first_row + 1, left - first_column)
+        for (top, left), (bottom, _) in sheet.merged_cell_ranges or ()
+        if first_row <= top < min(bottom, first_row + len(body)) and 0 <= left - first_column < body.shape[1]
+    ]
+    if spans:
+        has_cells = (body != "").any(axis=1)  # one patient spread over two rows stays one
+        for top, end, column in spans:
+            body[top:end, column][has_cells[top:end]] = body[top, column]
 
 
 def _choose(
@@ -100,14 +121,28 @@ def _measure_sheet(part: IO[bytes], source: str) -> None:
             letters, rows = map(set, zip(*cells, strict=True))
             height = max(height, *map(int, rows))
             width = max(width, *map(_column_number, letters))
+        else:  # cells need not say where they stand
+            width = max(width, *(row.count(b"</c>") for row in block.split(b"</row>")))
         check_size(max(height, row_tags), width, source)
     if height * width > max(_MAX_EMPTY_CELLS, 100 * filled):
-        raise InputError(
-            "{file} has stray cells as far as row {row} and column {column}. Delete them.",
-            file=source,
-            row=height,
-            column=width,
-        )
+        raise _stray_cells(source, height, width)
+
+
+def _measure_xls(path: Path) -> None:
+    """An xls sheet is never past the limits, but calamine fills every sheet's rectangle on opening."""
+    content = path.read_bytes()
+    sizes = [struct.unpack("<4xI2xH", record) for record in _XLS_DIMENSIONS.findall(content)]
+    if sum(height * width for height, width in sizes) > max(_MAX_EMPTY_CELLS, len(content)):
+        raise _stray_cells(path.name, *max(sizes, key=math.prod))
+
+
+def _stray_cells(source: str, height: int, width: int) -> InputError:
+    return InputError(
+        "{file} has stray cells as far as row {row} and column {column}. Delete them.",
+        file=source,
+        row=height,
+        column=width,
+    )
 
 
 def _column_number(letters: bytes) -> int:
