@@ -51,7 +51,8 @@ def _measure(path: Path) -> None:
         block = file.read(4 * _BLOCK)
         end = b"\n" if b"\n" in block else b"\r"
         first = block.split(end, HEAD)[:HEAD]
-        width = 1 + max(line.count(mark) for line in first for mark in (b",", b"\t", b";"))
+        marks = max(line.count(mark) for line in first for mark in (b",", b"\t", b";", b"|"))
+        width = marks + 1 if marks else max(len(line.split()) for line in first)
         check_size(1, width, path.name)
         if len(first[0]) == 4 * _BLOCK:
             raise damaged(path.name, Message("it is not a table of text"))

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pyreadstat
 
-from tcm_diag.data.table import Column, Table, cell_text, check_size, damaged
+from tcm_diag.data.table import MAX_ROWS, Column, Table, cell_text, check_size, damaged
 from tcm_diag.data.words import key
 
 
@@ -16,7 +16,10 @@ def read(path: Path, encoding: str | None) -> Table:
     load = partial(pyreadstat.read_dta if is_stata else pyreadstat.read_sav, str(path), encoding=encoding)
     try:
         _, meta = load(metadataonly=True)
-        check_size(meta.number_rows or 0, len(meta.column_names), path.name)
+        names, rows = meta.column_names, meta.number_rows
+        if rows is None:  # SPSS files need not state it
+            rows = len(load(usecols=names[:1], row_limit=MAX_ROWS + 1)[0])
+        check_size(rows, len(names), path.name)
         frame, meta = load(user_missing=True)
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError, OverflowError) as error:
         raise damaged(path.name, error) from None

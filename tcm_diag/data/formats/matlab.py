@@ -3,7 +3,7 @@
 import zlib
 from itertools import product
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from scipy import io, sparse
@@ -11,6 +11,8 @@ from scipy import io, sparse
 from tcm_diag.arrays import Floats
 from tcm_diag.data.table import Column, Table, check_size, damaged
 from tcm_diag.messages import InputError
+
+Shape: TypeAlias = tuple[int, int]
 
 _ANSWERS = ("data", "x", "features", "feature", "fea")
 _LABELS = ("targets", "target", "y", "labels", "label", "gnd")
@@ -37,17 +39,13 @@ def read(path: Path, encoding: str | None) -> Table:
             file=path.name,
             names=list(shapes),
         )
-    for names in (answers, labels):
-        sides = np.sort([shapes[name] for name in names])
-        check_size(int(sides[:, 1].sum()), int(sides[:, 0].max()), path.name)
+    axes = _patient_axes([shapes[name] for name in answers], [shapes[name] for name in labels], path.name)
     try:
         content = io.loadmat(path, variable_names=answers + labels)
-        X, Y = _by_patient([content[name] for name in answers], [content[name] for name in labels], path.name)
-    except InputError:
-        raise
+        X = np.vstack([_dense(content[name], axes[0]) for name in answers])
+        Y = np.vstack([_dense(content[name], axes[1]) for name in labels])
     except (*_FAULTS, KeyError) as error:
         raise damaged(path.name, error) from None
-    check_size(len(X), X.shape[1] + Y.shape[1], path.name)
     items = [Column.of(f"att{number}", cells) for number, cells in enumerate(X.T, 1)]
     targets = [Column.of(f"label{number}", cells) for number, cells in enumerate(Y.T, 1)]
     names_of_labels = tuple(column.name for column in targets)
@@ -63,14 +61,16 @@ def _find(shapes: dict[str, Any], usual: tuple[str, ...]) -> list[str]:
     return []
 
 
-def _by_patient(answers: list[Any], labels: list[Any], source: str) -> tuple[Floats, Floats]:
-    """The parts joined, with a row for each patient. In the ML-kNN paper's labels each has a column."""
+def _dense(matrix: Any, patient_axis: int) -> Floats:
+    cells = np.asarray(matrix.toarray() if sparse.issparse(matrix) else matrix, float)
+    return cells.T if patient_axis else cells
 
-    def turns(parts: list[Any]) -> list[list[Floats]]:
-        dense = [np.asarray(part.toarray() if sparse.issparse(part) else part, float) for part in parts]
-        return [dense, [part.T for part in dense]]
 
-    for X, Y in product(turns(answers), turns(labels)):
-        if list(map(len, X)) == list(map(len, Y)):
-            return np.vstack(X), np.vstack(Y)
+def _patient_axes(answers: list[Shape], labels: list[Shape], source: str) -> tuple[int, int]:
+    """Along which axis each matrix has its patients. In the ML-kNN paper's labels each has a column."""
+    for x, y in product((0, 1), repeat=2):
+        if (rows := [shape[x] for shape in answers]) == [shape[y] for shape in labels]:
+            width = max(shape[1 - x] for shape in answers) + max(shape[1 - y] for shape in labels)
+            check_size(sum(rows), width, source)
+            return x, y
     raise InputError("The answers and the labels in {file} differ in their number of patients.", file=source)

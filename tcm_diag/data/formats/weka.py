@@ -1,6 +1,7 @@
 """ARFF, dense or sparse. Labels are named by Mulan's XML file beside it, or else by MEKA's `-C`."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
@@ -18,10 +19,12 @@ _KEYWORD_TAB = re.compile(r"(?im)^\s*(@\w+)\t")
 
 
 def read(path: Path, encoding: str | None) -> Table:
-    _measure(path)
+    with path.open(encoding="latin-1") as file:  # before the file is held in memory
+        _measure(file, path.name)
     text, _ = decode(path.read_bytes(), encoding, path.name)
     # liac-arff knows no dates, which are set aside anyway, and no tab after a keyword.
     lines = _KEYWORD_TAB.sub(r"\1 ", _DATE_TYPE.sub(r"\1string", text)).splitlines()
+    _measure(lines, path.name)  # UTF-16 shows its size only now
     unread = iter(lines)
     try:
         content = arff.load(unread, encode_nominal=True, return_type=arff.DENSE_GEN)
@@ -37,13 +40,13 @@ def read(path: Path, encoding: str | None) -> Table:
     return Table(columns, np.array(numbers[len(numbers) - len(cells) :]), path.name, labels, as_is=True)
 
 
-def _measure(path: Path) -> None:
+def _measure(lines: Iterable[str], source: str) -> None:
     rows = columns = 0
-    with path.open("rb") as file:
-        for line in file:
-            columns += line.lstrip()[:10].lower() == b"@attribute"
-            rows += line.lstrip()[:1] not in (b"", b"%", b"@")
-            check_size(rows, columns, path.name)
+    for line in lines:
+        start = line.lstrip()[:10].lower()
+        columns += start == "@attribute"
+        rows += start[:1] not in ("", "%", "@", "\0")
+        check_size(rows, columns, source)
 
 
 def _column(name: str, type_: str | list[str], cells: Any) -> Column:
