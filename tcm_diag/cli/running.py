@@ -1,6 +1,7 @@
 """What happens round every command: language, progress, errors and output."""
 
 import logging
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -46,6 +47,37 @@ def user_errors(lang: str | None) -> Iterator[str]:
         sys.exit(130)
     finally:
         log.removeHandler(handler)
+
+
+class Commands(click.Group):
+    """Says what is wrong with a command line in the user's language; click has only English."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        asked = re.search(r"--lang[ =](en|zh)\b", " ".join(ctx.args))
+        lang = asked[1] if asked else default_language()
+        try:
+            return super().invoke(ctx)
+        except click.UsageError as error:
+            if lang == "en":
+                raise
+            command = (error.ctx or ctx).command_path
+            message = Message("{fault} See {command} --help.", fault=_fault(error), command=command)
+            click.echo(translate(message, lang), err=True)
+            sys.exit(error.exit_code)
+
+
+def _fault(error: click.UsageError) -> Message:
+    if isinstance(error, click.NoSuchOption):
+        return Message("There is no option {name}.", name=error.option_name)
+    if isinstance(error, click.BadParameter) and error.param and error.ctx:
+        name, kind = error.param.get_error_hint(error.ctx), error.param.type
+        if isinstance(error, click.MissingParameter):
+            return Message("{name} is needed.", name=name)
+        if isinstance(kind, click.Choice):
+            return Message("{name} must be one of {choices}.", name=name, choices=list(kind.choices))
+        if kind is click.INT:
+            return Message("{name} must be a whole number.", name=name)
+    return Message("The command is not valid ({reason}).", reason=error.format_message().rstrip("."))
 
 
 def call(name: str, options: dict[str, Any], lang: str) -> Any:
