@@ -70,7 +70,7 @@ COLUMNS = {
     "hamming_loss": Message("Hamming loss"),
     "one_error": Message("One-error"),
     "coverage": Message("Coverage"),
-    "coverage_normalized": Message("Coverage, normalised"),
+    "coverage_normalized": Message("Normalised coverage"),
     "ranking_loss": Message("Ranking loss"),
     "average_precision": Message("Average precision"),
     "auc": Message("AUC"),

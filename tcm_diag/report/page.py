@@ -42,7 +42,7 @@ def report_page(tables: Sequence[Table], figures: Sequence[tuple[str, str]], wor
         ],
         methods=words.paragraph(result.methods),
         references=cited_in(result.methods),
-        command=command_line(result.run),
+        command=re.split(" (?=--)", command_line(result.run)),  # a browser would break lines at hyphens
         provenance=[(words.say(name), value) for name, value in _provenance(result.run)],
     )
 

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterable
 
-from tcm_diag.messages import Message
-
 # (first author, year): the entry
 REFERENCES = {
     ("Breiman", 2001): "Breiman L. Random forests. Machine Learning. 2001;45(1):5–32.",
@@ -27,17 +25,16 @@ REFERENCES = {
     ("Wang", 2019): "Wang Y, Li L, Dang C. Calibrating classification probabilities with shape-restricted "
     "polynomial regression. IEEE Transactions on Pattern Analysis and Machine Intelligence. "
     "2019;41(8):1813–1827.",
-    ("Xu", 2016): "Xu WF, Gu WJ, Liu GP, et al. [Feature selection and syndrome classification for excess "
-    "syndromes of chronic gastritis, by random forest and multi-label learning; in Chinese]. Chinese "
-    "Journal of Information on Traditional Chinese Medicine. 2016. doi:10.3969/j.issn.1005-5304.2016.08.006.",
+    ("Xu", 2016): "Xu WF, Gu WJ, Liu GP, et al. Zhongguo Zhongyiyao Xinxi Zazhi. 2016;(8):18–23. "
+    "In Chinese. doi:10.3969/j.issn.1005-5304.2016.08.006.",
     ("Zhang", 2007): "Zhang ML, Zhou ZH. ML-KNN: a lazy learning approach to multi-label learning. "
     "Pattern Recognition. 2007;40(7):2038–2048.",
 }
 
 
-def cited_in(sentences: Iterable[Message]) -> list[str]:
-    """The entries whose first author and year stand together in a sentence's template, by author."""
-    text = "\n".join(sentence.template for sentence in sentences)
+def cited_in(sentences: Iterable[str]) -> list[str]:
+    """The entries whose first author and year stand together in a sentence, by author."""
+    text = "\n".join(sentences)
     return [
         entry
         for (author, year), entry in sorted(REFERENCES.items())

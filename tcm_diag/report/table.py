@@ -54,7 +54,7 @@ class Table:
     numeric: list[bool]
     groups: list[tuple[str, list[list[str]]]]  # (heading, rows); the heading may be empty
     keys: int
-    note: str
+    notes: list[str]
     optional: list[int]
 
 
@@ -80,6 +80,8 @@ def tabulate(view: View, words: Wording) -> Table:
     groups: dict[str, list[list[str]]] = {}
     # Figures are nested unless they say otherwise, so that heading is only for setting two protocols apart.
     group = None if view.group == "protocol" and set(frame["protocol"]) == {"nested"} else view.group
+    if group == "protocol":  # in one order from table to table
+        frame = frame.sort_values(group, key=lambda protocol: protocol != "paper", kind="stable")
     previous = None
     for record in frame.to_dict("records"):
         heading = one_line(words.cell(group, record[group])) if group else ""
@@ -93,7 +95,7 @@ def tabulate(view: View, words: Wording) -> Table:
         [frame[name].dtype.kind in "fiu" or name in _PERCENTAGES for name in columns],
         list(groups.items()),
         view.keys,
-        words.paragraph(view.notes),
+        list(map(words.say, view.notes)),
         [columns.index(name) for name in view.optional if name in columns],
     )
 

@@ -14,6 +14,8 @@ from tcm_diag.report.files import csv_text
 from tcm_diag.report.result import Result
 from tcm_diag.report.wording import SIMULATED, Wording
 
+_HYPHENS = str.maketrans("\N{MINUS SIGN}\N{EN DASH}", "--")  # GBK, for one, has no minus sign
+
 
 def show(result: Result, format: str = "table", lang: str = "en") -> None:
     """Print a result as `table`, `json` or `csv`."""
@@ -39,6 +41,8 @@ def show(result: Result, format: str = "table", lang: str = "en") -> None:
 def _say(text: str, stream: TextIO) -> None:
     """A line, with an escape for any character that the console lacks."""
     encoding = stream.encoding or "utf-8"
+    if not encoding.lower().startswith("utf"):
+        text = text.translate(_HYPHENS)
     with _reader_may_leave(stream):
         print(text.encode(encoding, "backslashreplace").decode(encoding), file=stream)
 

@@ -18,6 +18,7 @@ Widths: TypeAlias = dict[int, int]  # of the columns that are shown, by position
 
 _GAP = 2
 _NARROWEST_TEXT = 26
+_CRAMPED = ((_GAP, 22), (1, 14))  # (gap, narrowest text) to try before a table is divided
 _WIDEST_HEADING = 10
 _RULE = "-"  # box-drawing characters are twice as wide on Chinese consoles
 
@@ -42,11 +43,11 @@ def _table(table: Table, words: Wording, width: int) -> str:
     for spare in table.optional:
         if _span(_squeezed(natural, table.numeric, width).values()) > width:
             del natural[spare]
-    widths = _eased(_squeezed(natural, table.numeric, width), table.headings, width)
+    widths, gap = _fitted(natural, table, width)
     lines = wrap(table.title, width, cell_len)
-    for number, columns in enumerate(_blocks(widths, table.keys, width)):
-        lines += [""] * bool(number) + _block(table, columns, widths, width)
-    notes = [table.note] if table.note else []
+    for number, columns in enumerate(_blocks(widths, table.keys, width, gap)):
+        lines += [""] * bool(number) + _block(table, columns, widths, width, gap)
+    notes = list(table.notes)
     if unshown := [heading for column, heading in enumerate(table.headings) if column not in widths]:
         notes.append(
             Message("No room for {columns}: widen the console, or use --format json.", columns=unshown)
@@ -73,50 +74,61 @@ def _column_widths(table: Table) -> list[int]:
     return widths
 
 
-def _span(widths: Iterable[int]) -> int:
-    return sum(width + _GAP for width in widths) - _GAP
+def _span(widths: Iterable[int], gap: int = _GAP) -> int:
+    return sum(width + gap for width in widths) - gap
 
 
-def _squeezed(widths: Widths, numeric: list[bool], width: int) -> Widths:
+def _fitted(natural: Widths, table: Table, width: int) -> tuple[Widths, int]:
+    """The columns' widths and the gap between them: cramped if that keeps the table in one piece."""
+    for gap, narrowest in _CRAMPED:
+        widths = _squeezed(natural, table.numeric, width, gap, narrowest)
+        if _span(widths.values(), gap) <= width:
+            return _eased(widths, table.headings, width, gap), gap
+    return _squeezed(natural, table.numeric, width), _GAP
+
+
+def _squeezed(
+    widths: Widths, numeric: list[bool], width: int, gap: int = _GAP, narrowest: int = _NARROWEST_TEXT
+) -> Widths:
     """With the widest text columns narrowed until the table fits, as far as they stay readable."""
     widths = {column: min(part, width) for column, part in widths.items()}
     text = [column for column in widths if not numeric[column]]
-    while text and _span(widths.values()) > width:
+    while text and _span(widths.values(), gap) > width:
         widest = max(text, key=widths.__getitem__)
-        if widths[widest] <= _NARROWEST_TEXT:
+        if widths[widest] <= narrowest:
             break
         widths[widest] -= 1
     return widths
 
 
-def _eased(widths: Widths, headings: list[str], width: int) -> Widths:
+def _eased(widths: Widths, headings: list[str], width: int, gap: int) -> Widths:
     """With any room that is left given to headings, so that fewer of them wrap."""
     widths = dict(widths)
     lacking = {column: cell_len(headings[column]) - widths[column] for column in widths}
     for column in sorted(lacking, key=lacking.__getitem__):
-        if 0 < lacking[column] <= width - _span(widths.values()):
+        if 0 < lacking[column] <= width - _span(widths.values(), gap):
             widths[column] += lacking[column]
     return widths
 
 
-def _blocks(widths: Widths, keys: int, width: int) -> list[list[int]]:
+def _blocks(widths: Widths, keys: int, width: int, gap: int) -> list[list[int]]:
     """The columns in runs that fit, each led by the key columns."""
     leading, others = list(widths)[:keys], list(widths)[keys:]
     blocks = [leading.copy()]
     for column in others:
-        if len(blocks[-1]) > keys and _span([widths[part] for part in (*blocks[-1], column)]) > width:
+        if len(blocks[-1]) > keys and _span([widths[part] for part in (*blocks[-1], column)], gap) > width:
             blocks.append(leading.copy())
         blocks[-1].append(column)
     return blocks
 
 
-def _block(table: Table, columns: list[int], widths: Widths, width: int) -> list[str]:
+def _block(table: Table, columns: list[int], widths: Widths, width: int, gap: int) -> list[str]:
     indents = ["" if numeric else "  " for numeric in table.numeric]  # or a wrapped line reads as a new row
 
     def lines_of(row: list[str]) -> list[str]:
         cells = [wrap(row[column], widths[column], cell_len, indents[column]) for column in columns]
         return [
-            (" " * _GAP).join(map(padded, line, columns)).rstrip()
+            (" " * gap).join(map(padded, line, columns)).rstrip()
             for line in zip_longest(*cells, fillvalue="")
         ]
 
@@ -124,7 +136,7 @@ def _block(table: Table, columns: list[int], widths: Widths, width: int) -> list
         space = " " * (widths[column] - cell_len(cell))
         return space + cell if table.numeric[column] else cell + space
 
-    rule = _RULE * _span([widths[column] for column in columns])
+    rule = _RULE * _span([widths[column] for column in columns], gap)
     lines = [rule, *lines_of(table.headings), rule]
     for number, (heading, rows) in enumerate(table.groups):
         if heading:

@@ -1,5 +1,6 @@
 """A result's names, headings and codes as a reader of one language sees them."""
 
+import re
 from collections.abc import Iterable
 from copy import copy
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from tcm_diag.report.result import Result
 
 SIMULATED = Message("SIMULATED DATA: these are not real patients, and no figure here is clinical evidence.")
 
+_SPACE_IN_CHINESE = re.compile("(?<=[\u4e00-\u9fff]) (?=[\u4e00-\u9fff])")
 _INTERCEPT = "(Intercept)"
 _NAMES = ("label", "other", "item", "column")  # columns that hold the user's headers
 _CODED_FIELDS = {"model": "model", "models": "model", "calibrator": "calibrator"}
@@ -43,7 +45,9 @@ class Wording:
 
     def say(self, text: str) -> str:
         """A sentence in this language, calling models and calibrators what the tables call them."""
-        return str(translate(_decoded(text), self.lang))
+        said = str(translate(_decoded(text), self.lang))
+        # A Chinese template leaves room for a Latin name. If the English has such a gap, it is the user's.
+        return said if _SPACE_IN_CHINESE.search(text) else _SPACE_IN_CHINESE.sub("", said)
 
     def paragraph(self, sentences: Iterable[str]) -> str:
         return ("" if self.lang == "zh" else " ").join(map(self.say, sentences))

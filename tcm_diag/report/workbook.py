@@ -66,8 +66,10 @@ def _write_readable(workbook: Workbook, tables: Sequence[Table], remarks: list[s
             for column, cell in enumerate(cells):
                 write_cell(sheet, row, column, cell, styles[rule, table.numeric[column] and rule != "group"])
                 widths[column] = max(widths.get(column, 0), cell_len(cell))
-        write_cell(sheet, row + 1, 0, table.note)
-        row += 3
+        for note in table.notes:
+            row += 1
+            sheet.write_string(row, 0, note)
+        row += 2
     for column, width in widths.items():
         sheet.set_column(column, column, min(width, _WIDEST) + 3)
     sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})

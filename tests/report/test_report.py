@@ -14,13 +14,17 @@ from PIL import Image
 
 import tcm_diag
 from tcm_diag.messages import InputError, catalogue
-from tcm_diag.report.command import command_line, command_words
+from tcm_diag.report.command import command_words
 from tcm_diag.report.figures import fonts
 from tcm_diag.report.references import REFERENCES, cited_in
 
 
 def page_of(folder):
     return (folder / "report.html").read_text("utf-8")
+
+
+def command_on(page):
+    return html.unescape(re.sub("</?span>", "", re.search("<pre>(.*)</pre>", page)[1]))
 
 
 def svg_texts(path):
@@ -81,11 +85,13 @@ def test_inline_figures_share_no_ids(awkward_reports):
     assert set(re.findall(r'(?:href="|url\()#([^")]+)', page)) <= set(ids)
 
 
-def test_the_command_on_the_page_repeats_the_run(awkward_results, awkward_file, cli, monkeypatch):
+def test_the_command_on_the_page_repeats_the_run(
+    awkward_results, awkward_reports, awkward_file, cli, monkeypatch
+):
     monkeypatch.chdir(awkward_file.parent)
     for command, result in awkward_results.items():
         words = command_words(result.run)
-        assert sys.platform == "win32" or shlex.split(command_line(result.run)) == words
+        assert sys.platform == "win32" or shlex.split(command_on(page_of(awkward_reports[command]))) == words
         extra = ["--force"] if command == "fit" else []
         again = json.loads(cli(*words[1:], *extra, "--format", "json").stdout)
         assert again["run"]["data_hash"] == result.run["data_hash"]
@@ -128,7 +134,7 @@ def test_simulated_data_is_marked_in_every_file(tmp_path):
     for sheet in openpyxl.load_workbook(tmp_path / "tables.xlsx"):
         assert "simulated" in str(next(sheet.values)).lower()
     assert all("simulated" in caption for caption in re.findall("<caption>(.*)</caption>", page_of(tmp_path)))
-    assert "<pre>tcm-diag select --method ig" in page_of(tmp_path)
+    assert command_on(page_of(tmp_path)).startswith("tcm-diag select --method ig --k 3")
 
 
 def test_a_full_folder_is_refused_before_the_work(cli, tmp_path):
@@ -147,3 +153,21 @@ def test_every_cited_work_has_a_reference(awkward_results):
     }
     assert cited == set(REFERENCES)
     assert [entry.split()[0] for entry in cited_in(awkward_results["select"].methods)] == ["Breiman"]
+    calibration = cited_in(awkward_results["calibrate"].methods)  # these stand in clauses of a sentence
+    assert {"Platt", "Wang"} <= {entry.split()[0] for entry in calibration}
+
+
+def test_a_figure_or_table_that_travels_alone_says_it_is_optimistic(awkward_reports):
+    for command in ("screen", "predict"):
+        assert (
+            "optimistic"
+            in re.findall("<figcaption>(.*)</figcaption>", page_of(awkward_reports[command]))[-1].lower()
+        )
+    assert "optimistic after selection" in page_of(awkward_reports["select"])
+
+
+def test_the_baseline_table_gives_the_size_of_each_group(awkward_file, awkward_reports):
+    cases = pd.read_csv(awkward_file, encoding="utf-8").iloc[:, -3].sum()
+    page = page_of(awkward_reports["screen"])
+    assert f"With the outcome (n={cases})" in page
+    assert f"Without the outcome (n={150 - cases})" in page

@@ -76,6 +76,39 @@ def test_names_are_shown_as_they_are_and_figures_line_up(awkward_results, capsys
     assert len({cell_len(score[0]) for score in scores}) == 1
 
 
+@pytest.mark.parametrize("lang", ["en", "zh"])
+def test_select_shows_all_its_evidence_in_80_columns(awkward_results, capsys, monkeypatch, lang):
+    monkeypatch.setenv("COLUMNS", "80")
+    result = awkward_results["select"]
+    terminal.show(result, "table", lang)
+    rows = re.findall(r"\d\.\d{4} +(\*?) +([-+0]) .*% .*% +(\S+) \(.*\) +(\S+%)\n", capsys.readouterr().out)
+    assert rows == [
+        ("*" * row.beats_shuffled, row.direction, f"{row.ratio:.2f}", f"{row.stability:.1%}")
+        for _, ranking in result.ranking.groupby("method", sort=False)
+        for row in ranking.itertuples()
+    ]
+
+
+def test_a_table_that_nearly_fits_is_not_divided(cli, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    printed = cli("compare", "--models", "prevalence,forest", "--trees", 3, "--folds", 2, "--jobs", 1).stdout
+    assert re.search(r"Random forest( +\S+±\S+){5}", printed)
+
+
+def test_a_gbk_console_gets_hyphens_for_minus_signs(awkward_results, monkeypatch):
+    console = io.TextIOWrapper(io.BytesIO(), "gbk")
+    monkeypatch.setattr(sys, "stdout", console)
+    terminal.show(awkward_results["compare"], "table", "zh")
+    assert "\\u" not in console.buffer.getvalue().decode("gbk")
+
+
+def test_chinese_closes_up_round_a_name_but_not_inside_it():
+    words = Wording(Result({}, {}), "zh")
+    for path, expected in (("结果", "结果是文件"), ("out", "out 是文件"), ("我的 结果", "我的 结果 是文件")):
+        said = words.say(Message("{path} is a file. Give --out the name of a folder.", path=path))
+        assert said.startswith(expected)
+
+
 def test_a_title_is_shown_beside_the_users_header(cli):
     assert "苔黄 (Yellow tongue" in cli("select", "--method", "ig", "--resamples", 0).stdout
 

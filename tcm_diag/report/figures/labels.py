@@ -27,7 +27,7 @@ from tcm_diag.report.figures.canvas import (
     width_of,
 )
 from tcm_diag.report.figures.plan import Plan, pages
-from tcm_diag.report.views.syndromes import diagnosis_counts
+from tcm_diag.report.views.syndromes import IF_SEEN, diagnosis_counts
 from tcm_diag.report.wording import Wording
 
 _MOST_ITEMS = 20
@@ -153,7 +153,9 @@ def diagnoses(words: Wording) -> Iterator[Plan]:
 
 def accuracy(words: Wording) -> Iterator[Plan]:
     labels = words.result.tables.get("labels", pd.DataFrame())
-    caption = words.say(Message("External validation: the predictions against the true diagnoses."))
+    caption = words.paragraph(
+        [Message("External validation: the predictions against the true diagnoses."), IF_SEEN]
+    )
     for name, places in pages("validation", range(len(labels)), _MOST_LABELS):
         columns = ["auc", "sensitivity", "specificity"]
         yield Plan(name, caption, partial(_dots, words, labels.iloc[list(places)], columns))

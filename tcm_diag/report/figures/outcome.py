@@ -23,7 +23,7 @@ from tcm_diag.report.figures.canvas import (
 )
 from tcm_diag.report.figures.plan import Plan, pages
 from tcm_diag.report.table import number
-from tcm_diag.report.views.outcome import ratio_heading
+from tcm_diag.report.views.outcome import AFTER_SELECTION, ratio_heading
 from tcm_diag.report.wording import Wording
 
 _WIDEST_RATIO = 1000.0  # past this an interval runs off the axis, so that the others stay legible
@@ -35,9 +35,9 @@ CHANCE: Style = {"color": GREY, "linewidth": 0.7, "linestyle": ":"}
 
 def ratios(words: Wording) -> Iterator[Plan]:
     model = words.result["model"].dropna(subset="ratio")
-    caption = Message("The model's ratios with 95% intervals, on a logarithmic axis.")
+    caption = [Message("The model's ratios with 95% intervals, on a logarithmic axis."), AFTER_SELECTION]
     for name, places in pages("ratios", range(len(model)), 36):
-        yield Plan(name, words.say(caption), partial(_ratios, words, model.iloc[list(places)]))
+        yield Plan(name, words.paragraph(caption), partial(_ratios, words, model.iloc[list(places)]))
 
 
 def _ratios(words: Wording, model: pd.DataFrame) -> Canvas:

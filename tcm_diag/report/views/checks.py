@@ -16,7 +16,9 @@ def of_check(words: Wording) -> Iterator[View]:
     twice = "differences" in tables  # then the screen is for the differences
     if twice:
         yield _differences(tables["differences"])
-    yield View(Message("Overview"), _filled(tables["overview"]), keys=0, detail=twice)
+    where = Message("The differences name patients, so they are in differences.csv and not on this page.")
+    notes = [where] if len(tables.get("differences", ())) else []
+    yield View(Message("Overview"), _filled(tables["overview"]), keys=0, notes=notes, detail=twice)
     columns = ["item", "kind", "missing", "inapplicable", "outside", "in_scale", "coding"]
     items = _filled(tables["items"][columns], always=("missing",))
     yield View(Message("How each item was read"), items, detail=twice, optional=("in_scale",))

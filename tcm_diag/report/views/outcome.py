@@ -11,6 +11,8 @@ from tcm_diag.report.result import Result
 from tcm_diag.report.table import UNDEFINED, View, defined
 from tcm_diag.report.wording import Wording
 
+AFTER_SELECTION = Message("Intervals and p values are optimistic after selection.")
+
 _FIGURES = ["accuracy", "sensitivity", "specificity", "auc"]
 _INTERVAL = {"low": "ratio_low", "high": "ratio_high"}
 _MOST_ITEMS_ON_SCREEN = 30
@@ -30,7 +32,7 @@ def of_screen(words: Wording) -> Iterator[View]:
         yield replace(_terms(words, "unadjusted", Message("Unadjusted hazard ratios")), detail=True)
     if "steps" in tables:
         yield View(Message("Steps of the search"), tables["steps"], keys=3, detail=True)
-    caution = Message("Intervals and p values are optimistic after selection.")
+    caution = AFTER_SELECTION
     title = Message("The multivariable Cox model") if "hazards" in tables else Message("The final model")
     yield _terms(words, "model", title, caution)
     if "hazards" in tables:
@@ -55,12 +57,19 @@ def _baseline(words: Wording) -> View:
         for side in ("with_label", "without_label")
     }
     frame = table.assign(**sides)[["item", "level", *sides, "missing", "test", "p"]]
+    headings = {"with_label": Message("With the outcome"), "without_label": Message("Without the outcome")}
+    if len(complete := table[table["missing"] == 0]):  # an item that all answered gives the groups' sizes
+        rows = complete[complete["item"] == complete["item"].iloc[0]]
+        headings = {
+            side: Message("{figure} ({spread})", figure=name, spread=f"n={rows[f'{side}_count'].sum():.0f}")
+            for side, name in headings.items()
+        }
     return View(
         Message("Baseline characteristics by outcome"),
         frame if frame["missing"].any() else frame.drop(columns="missing"),
         keys=2,
         notes=[Message("Count (%), or mean ± SD.")],
-        headings={"with_label": Message("With the outcome"), "without_label": Message("Without the outcome")},
+        headings=headings,
         once=("item", "missing", "test", "p"),
         detail=len(frame) > 2 * _MOST_ITEMS_ON_SCREEN,
     )

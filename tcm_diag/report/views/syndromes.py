@@ -12,6 +12,7 @@ from tcm_diag.report.table import View, defined, first_only
 from tcm_diag.report.wording import Wording
 
 METRICS = ("average_precision", "hamming_loss", "one_error", "coverage", "ranking_loss")
+IF_SEEN = Message("Optimistic if any of these patients were used to fit the model.")
 _ENTRY = ["model", "method", "k", "protocol"]
 _RATES = ["cases", "auc", "auc_low", "auc_high", "sensitivity", "specificity", "ppv", "npv"]
 _NO_DIAGNOSIS, _NO_ANSWERS = Message("None reached the threshold"), Message("Not predicted")
@@ -105,9 +106,10 @@ def of_predict(words: Wording) -> Iterator[View]:
     yield View(Message("Patients given each diagnosis"), diagnosis_counts(words.result))
     if "summary" in tables:
         frame = defined(tables["summary"], ["patients", *METRICS, "coverage_normalized"])
-        yield View(Message("External validation"), frame, keys=0)
+        yield View(Message("External validation"), frame, keys=0, notes=[IF_SEEN])
         labels = defined(tables["labels"], ["label", *_RATES, "brier", "ece"])
-        yield View(Message("External validation of each diagnosis"), labels, optional=("ece", "brier"))
+        title = Message("External validation of each diagnosis")
+        yield View(title, labels, notes=[IF_SEEN], optional=("ece", "brier"))
 
 
 def _predictions(words: Wording) -> View:
