@@ -59,9 +59,11 @@ def read_patients(
     columns = answers_to({item.name: item.aliases for item in items}, headers.many(split, "--split"))
     if absent := [item.name for item in items if item.name not in columns]:
         raise InputError(
-            "{file} lacks items that the model uses: {items}. Add their columns.",
+            "{file} lacks items that the model uses: {items}. Add their columns. Its headers were read as "
+            "{headers}; if they are garbled, add --encoding gb18030.",
             file=table.source,
             items=few(absent, 40),
+            headers=few([column.name for column in table.columns], 4),
         )
     truth = answers_to(dict.fromkeys(labels, ()), [])
     if not truth:
