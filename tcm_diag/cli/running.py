@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from inspect import signature
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -105,6 +106,7 @@ def run_analysis(name: str, options: dict[str, Any], **passed: Any) -> "Result":
         result = call(name, options | passed, lang)
         terminal.show(result, shape, lang)
         if out:
-            for note in result.save(out, lang=lang, force=force):
+            saved = Message("The report is {path}.", path=str(Path(out, "report.html")))
+            for note in (*result.save(out, lang=lang, force=force), saved):
                 click.echo(translate(note, lang), err=True)
         return result

@@ -137,4 +137,6 @@ def number(column: str, value: Any) -> str:
         return "<0.001"
     if abs(value) >= 1e5 or (column == "ratio" and 0 < value < 0.01):
         return f"{value:.2g}"
+    if column == "ratio" and value >= 100:
+        return f"{value:.0f}"
     return f"{value:z.{_DECIMALS.get(column, 3)}f}"

@@ -37,3 +37,8 @@ def test_usage_errors_follow_the_language(line, locale, expected):
     finished = CliRunner().invoke(Commands(commands=main.commands), line, env={"LC_ALL": locale})
     assert finished.exit_code == 2
     assert expected in finished.stderr
+
+
+def test_a_saved_report_is_named(cli, awkward_file, tmp_path):
+    finished = cli("check", awkward_file, "--labels", "last:3", "--out", tmp_path)
+    assert str(tmp_path / "report.html") in finished.stderr

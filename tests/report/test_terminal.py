@@ -13,7 +13,7 @@ from tcm_diag.language import default_language
 from tcm_diag.messages import Message
 from tcm_diag.report import terminal
 from tcm_diag.report.result import Result
-from tcm_diag.report.table import View, tabulate
+from tcm_diag.report.table import View, number, tabulate
 from tcm_diag.report.wording import Wording
 from tcm_diag.report.wrapping import wrap
 
@@ -119,6 +119,10 @@ def test_cells_carry_their_spread_and_undefined_is_not_zero():
     )
     table = tabulate(View("", frame), Wording(Result({}, {}), "en"))
     assert table.groups == [("", [["a b", "0.812 ± 0.031", "<0.001", "0.000"], ["c", "–", "0.040", "0.000"]])]
+
+
+def test_a_ratio_has_no_false_precision():
+    assert [number("ratio", value) for value in (0.0065, 8.364, 1422.42)] == ["0.0065", "8.36", "1422"]
 
 
 def test_wrapping_loses_nothing_and_keeps_to_the_width():

@@ -45,7 +45,7 @@ def subset_sizes(words: Wording) -> Iterator[Plan]:
     if summary["k"][is_swept(summary)].nunique() > 1:
         caption = Message(
             "Each metric against the number of items kept for each syndrome: mean over folds, with a band of "
-            "one SD. Arrows point the better way."
+            "one SD. Arrows point the better way. A triangle marks a baseline that lies beyond the axis."
         )
         yield Plan("subset-sizes", words.say(caption), partial(_subset_sizes, words, summary))
 
