@@ -151,3 +151,27 @@ def test_tuberculosis_is_flattered_by_the_papers_protocol(public_data):
     )
     assert 0.72 < summary.auc["nested"] < summary.auc["paper"] < 0.79
     assert summary.youden["paper"] - summary.youden["nested"] > 0.05
+
+
+def test_other_visits_of_a_patient_do_not_choose_a_forests_cutoff():
+    random = np.random.default_rng(0)
+    visits = pd.DataFrame({"x": random.normal(size=80), "y": random.random(80) < 0.2, "id": range(80)})
+    study = read_study(pd.concat([visits] * 4), outcome="y").in_canonical_order()
+    settings = Settings(trees=20, candidates=("x",))
+    held_out = out_of_fold_scores(outcome_learner("forest"), study, settings)
+    assert fit_outcome("forest", study, settings).cutoff == youden_cutoff(study.Y, held_out)
+
+
+def test_the_methods_state_the_horizon_and_a_note_misses_it():
+    run = {"outcome": "outcome", "time": "years", "folds": 3, "repeats": 1}
+    assert "event by time 2" in crossval(simulate_outcome(200), horizon=2, **run).methods[0]
+    assert any("Without --horizon" in note for note in crossval(simulate_outcome(200), **run).notes)
+
+
+def test_an_item_that_gives_the_outcome_away_is_suspected():
+    def suspected(patients):
+        notes = crossval(patients, outcome="outcome", folds=3, repeats=1).notes
+        return any("gives the outcome away" in note for note in notes)
+
+    patients = cohort()
+    assert suspected(patients.assign(certificate=patients["outcome"])) and not suspected(patients)

@@ -135,3 +135,31 @@ def test_the_command_runs_on_the_simulated_cohort_without_its_follow_up(cli, cli
 
 def test_a_horizon_hands_over_to_cox(cli_json):
     assert "hazards" in cli_json("screen", "--time", "years", "--horizon", "2", "--ties", "breslow")["tables"]
+
+
+@pytest.mark.parametrize("follow_up", [{}, {"time": "years", "horizon": 2}])
+def test_named_items_may_be_spelled_as_in_other_flags(follow_up):
+    patients = simulate_outcome(200).rename(columns={"sex": "3. Sex"})
+    exact = screen(patients, outcome="outcome", keep="3. Sex,ldh_raised", **follow_up)
+    loose = screen(patients, outcome="outcome", keep="sex,LDH Raised", **follow_up)
+    assert "3. Sex" in set(exact.model.item)
+    pd.testing.assert_frame_equal(loose.model, exact.model)
+
+
+def test_a_scales_item_may_be_named_in_either_language():
+    assert screen(outcome="dampness", keep="Tooth marks").model.item[1] == "齿痕"
+
+
+def test_a_spelling_that_fits_two_items_is_refused():
+    patients = simulate_outcome(200).rename(columns={"age": "1. score", "bmi": "2. score"})
+    with pytest.raises(InputError, match=r"Choose from 1\. score, 2\. score\."):
+        screen(patients, outcome="outcome", keep="score")
+
+
+def test_cox_tables_say_whom_the_baseline_table_leaves_out_and_what_is_imputed():
+    patients = simulate_outcome(300)
+    patients.loc[:9, "age"] = None
+    result = screen(patients, outcome="outcome", time="years", horizon=2)
+    censored = 300 - result.baseline.query("item == 'albumin'").patients.item()
+    assert censored and any(note.endswith(f"baseline table: {censored}.") for note in result.notes)
+    assert any("use imputed answers" in note for note in result.notes)

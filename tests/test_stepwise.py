@@ -128,7 +128,7 @@ def test_each_label_gets_its_own_model_even_without_cases():
     scores = model.predict(study.X)
     np.testing.assert_array_equal(scores[:, :1], fit_stepwise(study, Settings()).predict(study.X))
     assert scores[:, 1].max() < 0.02 and scores[:, 2].min() > 0.98
-    assert "For 1: No item passed the screen, so every patient gets the same risk." in model.notes
+    assert "For y1: No item passed the screen, so every patient gets the same risk." in model.notes
 
 
 def test_the_estimator_names_its_terms():

@@ -19,7 +19,7 @@ from tcm_diag.models.base import Predictor, side_by_side
 from tcm_diag.models.estimator_base import TableClassifier, TableInput, seed_of
 from tcm_diag.models.stepwise import as_predictor
 from tcm_diag.selection.stepwise import ENTRY_LEVEL, REMOVAL_LEVEL, stepwise
-from tcm_diag.selection.univariate import SCREEN_LEVEL, univariate_tests
+from tcm_diag.selection.univariate import SCREEN_LEVEL, named, univariate_tests
 from tcm_diag.settings import as_list
 
 Columns: TypeAlias = str | Sequence[int | str] | None  # positions, or a DataFrame's names
@@ -151,18 +151,9 @@ def _one_or_each(parts: Sequence[Array]) -> Array:
 
 
 def _mask(study: Study, columns: Columns, option: str) -> Bools:
-    mask = np.zeros(len(study.items), bool)
-    for column in as_list(columns) if columns is None or isinstance(columns, str) else columns:
-        position = study.item_names.index(column) if column in study.item_names else column
-        if position not in range(len(mask)):
-            raise InputError(
-                "{option} names {unknown}, which is not among the items. Choose from {items}.",
-                option=option,
-                unknown=column,
-                items=study.item_names,
-            )
-        mask[int(position)] = True
-    return mask
+    listed = as_list(columns) if columns is None or isinstance(columns, str) else columns
+    by_position = dict[object, str](enumerate(study.item_names))
+    return named(study, [by_position.get(column, str(column)) for column in listed], option)
 
 
 def _require_level(name: str, level: float) -> None:

@@ -3,12 +3,11 @@
 import numpy as np
 
 from tcm_diag.data.study import Study
-from tcm_diag.messages import Message
 from tcm_diag.models.base import Predictor, fit_each_label
 from tcm_diag.models.linear import Linear
 from tcm_diag.models.prevalence import fit_prevalence
 from tcm_diag.models.standard import Standardised, nothing_to_learn
-from tcm_diag.selection.firth import finite_estimates, independent_columns
+from tcm_diag.selection.firth import estimate_notes, finite_estimates, independent_columns
 from tcm_diag.settings import Settings
 
 
@@ -25,12 +24,8 @@ def _fit_one_label(study: Study, settings: Settings) -> Predictor:
     fit = finite_estimates(
         columns[independent], study.Y[:, 0].astype(float), ones, np.zeros(independent.sum())
     )
-    notes = []
-    if fit.separated.any():
-        notes.append(Message("An item separated the outcomes, so the logistic estimates are Firth's."))
-    if not fit.converged:
-        notes.append(Message("The logistic model did not converge. Do not rely on its coefficients."))
     kept = independent[1:]
     coefficients = fit.coefficients[1:] / standard.deviations[kept]
     intercept = float(fit.coefficients[0] - coefficients @ standard.means[kept])
-    return Linear(standard.design.take(kept), intercept, coefficients, notes=tuple(notes))
+    design = standard.design.take(kept)
+    return Linear(design, intercept, coefficients, notes=tuple(estimate_notes(study, design, fit)))

@@ -48,13 +48,16 @@ class Design:
 
     def with_items(self, items: Sequence[int] | Ints) -> Self:
         """The columns of these items only."""
-        return self.take(np.isin(self.items, items))
+        listed = np.bincount(np.asarray(items, np.int64), minlength=self.items.max(initial=0) + 1)
+        return self.take(listed[self.items] > 0)
 
     def matrix(self, X: Floats, intercept: bool = False) -> Floats:
         """(patients, columns) in Fortran order, so its transpose suits the kernels. An intercept is first."""
-        columns = np.ones((intercept + len(self), len(X)))
-        answers, levels = X.T[self.items], self.levels[:, None]
-        columns[int(intercept) :] = np.where(np.isnan(levels), answers, answers == levels)
+        columns = np.empty((intercept + len(self), len(X)))
+        columns[:1], terms = 1, columns[int(intercept) :]
+        terms[:] = X.T[self.items]
+        if (dummies := ~np.isnan(self.levels)).any():
+            terms[dummies] = terms[dummies] == self.levels[dummies, None]
         return columns.T
 
     def terms(self, study: Study) -> list[tuple[str, str | None, str | None]]:

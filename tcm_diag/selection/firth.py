@@ -5,9 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from tcm_diag.arrays import Bools, Floats
+from tcm_diag.data.study import Study
 from tcm_diag.kernels.firth import firth, separated_columns
 from tcm_diag.kernels.linear import cholesky, cholesky_inverse, weighted_gram
 from tcm_diag.kernels.logistic import newton
+from tcm_diag.messages import Message
+from tcm_diag.selection.design import Design
 
 
 class Estimates(NamedTuple):
@@ -33,3 +36,19 @@ def finite_estimates(columns: Floats, targets: Floats, weights: Floats, start: F
     if separated.any():
         coefficients, information, converged = firth(columns, targets, weights)
     return Estimates(coefficients, information, separated, converged)
+
+
+def estimate_notes(study: Study, design: Design, estimates: Estimates) -> list[Message]:
+    """What went wrong in estimating an intercept and the design's columns."""
+    notes = []
+    if separated := sorted(set(design.items[estimates.separated[1:]].tolist())):
+        notes.append(
+            Message(
+                "Separation in {items}: some answers, alone or together, occur only with the event or only "
+                "without it, so ordinary estimates are infinite. The model's estimates are Firth's.",
+                items=[study.items[item].name for item in separated],
+            )
+        )
+    if not estimates.converged:
+        notes.append(Message("The logistic model did not converge. Do not rely on its coefficients."))
+    return notes

@@ -14,7 +14,7 @@ from tcm_diag.kernels.stepwise import search
 from tcm_diag.kernels.tables import collapse
 from tcm_diag.messages import Message
 from tcm_diag.selection.design import Design, design_notes
-from tcm_diag.selection.firth import Estimates, finite_estimates, independent_columns
+from tcm_diag.selection.firth import Estimates, estimate_notes, finite_estimates, independent_columns
 
 ENTRY_LEVEL = 0.05
 REMOVAL_LEVEL = 0.10
@@ -58,7 +58,8 @@ def stepwise(
 
     steps = [Step(int(items[abs(int(mover))]), mover > 0, lr, int(df)) for mover, lr, df in path.tolist()]
     members = _members(items[always].tolist(), steps)
-    chosen = np.concatenate([np.flatnonzero(items[owners] == item) for item in members])
+    column_items = items[owners]
+    chosen = np.concatenate([(column_items == item).nonzero()[0] for item in members])
     independent = independent_columns(columns[chosen])
     chosen, aliased = chosen[independent], chosen[~independent]
     design = offered.take(chosen[1:] - 1)
@@ -68,7 +69,10 @@ def stepwise(
     collinear = [study.items[item].name for item in items[redundant]]
     if len(aliased):
         collinear += _term_names(study, offered.take(aliased - 1))
-    notes = design_notes(study, whole, members[1:]) + _fit_notes(study, design, estimates, collinear)
+    notes = design_notes(study, whole, members[1:])
+    if collinear:
+        notes.append(Message("Left out as collinear with the items in the model: {items}.", items=collinear))
+    notes += estimate_notes(study, design, estimates)
     if not len(offered):
         notes.append(Message("No item passed the screen, so every patient gets the same risk."))
     elif not len(design):
@@ -98,23 +102,6 @@ def _members(forced: list[int], steps: list[Step]) -> list[int]:
         else:
             members.remove(step.item)
     return members
-
-
-def _fit_notes(study: Study, design: Design, estimates: Estimates, collinear: list[str]) -> list[Message]:
-    notes = []
-    if collinear:
-        notes.append(Message("Left out as collinear with the items in the model: {items}.", items=collinear))
-    if len(separated := np.unique(design.items[estimates.separated[1:]])):
-        notes.append(
-            Message(
-                "Separation in {items}: some answers occur only with the event or only without it, so "
-                "ordinary estimates are infinite. The model's estimates are Firth's.",
-                items=[study.items[item].name for item in separated],
-            )
-        )
-    if not estimates.converged:
-        notes.append(Message("The logistic model did not converge. Do not rely on its coefficients."))
-    return notes
 
 
 def _term_names(study: Study, design: Design) -> list[str]:

@@ -1,5 +1,6 @@
 """The univariate screen: each item alone against one outcome."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from math import log, prod
 from typing import NamedTuple
@@ -8,7 +9,10 @@ import numpy as np
 from scipy.special import chdtrc, gammaln
 
 from tcm_diag.arrays import Array, Bools, Floats, Ints
+from tcm_diag.data.scale import loose_name
 from tcm_diag.data.study import Study
+from tcm_diag.data.table import MAX_COLUMNS, few
+from tcm_diag.data.words import bare
 from tcm_diag.kernels.logistic import solve_logistic
 from tcm_diag.kernels.tables import SAME_CHANCE, fisher_by_enumeration, tabulate
 from tcm_diag.messages import InputError
@@ -64,21 +68,36 @@ def screen_items(study: Study, settings: Settings, level: float = SCREEN_LEVEL) 
     return np.flatnonzero(passed | named(study, settings.candidates + settings.keep))
 
 
-def named(study: Study, names: tuple[str, ...]) -> Bools:
-    """Which items have these names."""
-    return np.array([item.name in names for item in study.items], bool)
+def named(study: Study, names: Sequence[str], option: str = "--keep") -> Bools:
+    """Which items have these names. A name that is no item's header may be any one item's other spelling."""
+    mask, headers = np.zeros(len(study.items), bool), study.item_names if names else []
+    for name in names:
+        mask[headers.index(name) if name in headers else _respelled(study, name, option)] = True
+    return mask
 
 
 def require_items(study: Study, settings: Settings) -> None:
     """Refuse `candidates` and `keep` that name no item."""
-    for option, names in (("--candidates", settings.candidates), ("--keep", settings.keep)):
-        if unknown := [name for name in names if name not in study.item_names]:
-            raise InputError(
-                "{option} names {unknown}, which is not among the items. Choose from {items}.",
-                option=option,
-                unknown=unknown,
-                items=study.item_names,
-            )
+    named(study, settings.candidates, "--candidates")
+    named(study, settings.keep, "--keep")
+
+
+def _respelled(study: Study, name: str, option: str) -> int:
+    wanted = loose_name(name)
+    places = [at for at, item in enumerate(study.items) if wanted in _spellings(item.name, item.aliases)]
+    if len(places) != 1:
+        raise InputError(
+            "{option} names {unknown}, which is not among the items. Choose from {items}.",
+            option=option,
+            unknown=name,
+            items=few([study.items[at].name for at in places] or study.item_names, 30),
+        )
+    return places[0]
+
+
+@lru_cache(maxsize=MAX_COLUMNS)  # every fold asks again
+def _spellings(header: str, aliases: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(map(loose_name, (header, bare(header), *aliases)))
 
 
 def _likelihood_ratio(answers: Floats, y: Bools) -> float:

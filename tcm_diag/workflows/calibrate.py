@@ -23,6 +23,7 @@ from tcm_diag.validation.splits import Split, hold_outs, units
 from tcm_diag.workflows import calibration_text as text
 from tcm_diag.workflows.calibration_tables import HeldOut, RiskTables, selection, summary
 from tcm_diag.workflows.common import Data, make_result, open_study, wants_outcome_cohort, without_censored
+from tcm_diag.workflows.one_outcome import giveaway_notes
 
 _PARTS = 5  # one is held out
 _SIMULATED_HORIZON = 2.0
@@ -96,7 +97,8 @@ def calibrate(
         tables["selection"] = selection(study, np.array([fit.kept for fit in fits]))
     tables |= {"splits": figures} | risks.pooled()
 
-    notes = [*text.notes(study, figures, reading), *tally([fit.notes for fit in fits])]
+    notes = giveaway_notes(tables["summary"]) + text.notes(study, figures, reading)
+    notes += tally([fit.notes for fit in fits])
     methods = text.methods(study, names, curves, repeats, screens, settings)
     arguments = {"models": names, "calibrators": curves, "repeats": repeats, "no_screen": no_screen}
     arguments |= {name: getattr(settings, name) for name in given}

@@ -10,7 +10,7 @@ from tcm_diag.messages import Message
 from tcm_diag.settings import CLASSIFIERS, Settings
 from tcm_diag.workflows.calibration_tables import FIGURES, REJECTION_LEVEL
 from tcm_diag.workflows.cox_screen import describe_cox_screen
-from tcm_diag.workflows.one_outcome import selection_methods
+from tcm_diag.workflows.one_outcome import horizon_methods, selection_methods, unused_time_notes
 from tcm_diag.workflows.syndromes import describe_models
 
 
@@ -21,8 +21,8 @@ def findings(summary: pd.DataFrame, repeats: int) -> list[Message]:
     best, labels = means.loc[model, calibrator], summary["label"].nunique()
     sentences = [
         Message(
-            "Over {repeats} splits the lowest median Brier score was {brier:.3f}, by {model} with calibrator "
-            "{calibrator} (AUC {auc:.3f}); the best of several rows is slightly optimistic.",
+            "Over {repeats} splits the lowest median Brier score was {brier:.3f}, by {model} + {calibrator} "
+            "(AUC {auc:.3f}); the best of several rows is slightly optimistic.",
             repeats=repeats,
             model=model,
             calibrator=calibrator,
@@ -82,15 +82,7 @@ def methods(
 def describe_fitting(
     study: Study, models: list[str], calibrators: list[str], screens: bool, settings: Settings
 ) -> list[Message]:
-    sentences = []
-    if study.time is not None:
-        sentences.append(
-            Message(
-                "The outcome was the event by time {horizon:g}; patients censored earlier were left out of "
-                "the classifiers but not of the Cox models.",
-                horizon=study.horizon,
-            )
-        )
+    sentences = horizon_methods(study)
     if screens and study.time is not None:
         sentences += describe_cox_screen(study, settings)
     elif screens:
@@ -109,9 +101,7 @@ def describe_fitting(
 
 
 def notes(study: Study, figures: pd.DataFrame, reading: dict[str, Any]) -> list[Message]:
-    found = []
-    if reading.get("time") and study.time is None:
-        found.append(Message("Without --horizon the follow-up time is not used. Add it for the Cox screen."))
+    found = unused_time_notes(study, reading)
     if lacking := [name for name in FIGURES if np.isnan(figures[name]).any()]:
         found.append(
             Message(

@@ -4,26 +4,28 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import chdtrc
 
 from tcm_diag.data.study import Study
 from tcm_diag.messages import InputError, Message
-from tcm_diag.metrics.roc import Z_95
 from tcm_diag.report.result import Result
 from tcm_diag.selection.cox import STAY_LEVEL, CoxFit, CoxScreen, RatioTest, cox_screen
 from tcm_diag.selection.hazards import proportional_hazards
-from tcm_diag.selection.univariate import SCREEN_LEVEL, require_items
+from tcm_diag.selection.univariate import SCREEN_LEVEL
 from tcm_diag.settings import Settings
 from tcm_diag.workflows.baseline import baseline_table
 from tcm_diag.workflows.common import make_result
+from tcm_diag.workflows.one_outcome import (
+    ENOUGH_EVENTS_PER_VARIABLE,
+    exemption_methods,
+    ratio_columns,
+    screen_cautions,
+)
 
 _UNTESTED = RatioTest(np.nan, 0)
-_EVENTS_A_TERM = 10
 
 
 def cox_result(study: Study, settings: Settings, arguments: dict[str, Any]) -> Result:
     """The study has one outcome and its follow-up, and keeps its censored patients."""
-    require_items(study, settings)
     if not study.Y.any():
         raise InputError("A Cox model needs events, and there are none. Give a later --horizon.")
     complete = study.imputed()
@@ -43,33 +45,21 @@ def cox_result(study: Study, settings: Settings, arguments: dict[str, Any]) -> R
             "1994)."
         ),
     ]
-    notes = list(found.notes)
-    if study.groups is not None and len(np.unique(study.groups)) < len(study):
-        notes.append(
-            Message("These tests take rows as independent, so rows of one group make p values too small.")
-        )
+    notes = found.notes + screen_cautions(study)
     return make_result("screen", study, arguments, tables, _findings(study, found, hazards), methods, notes)
 
 
 def describe_cox_screen(study: Study, settings: Settings) -> list[Message]:
-    sentences = [
-        Message(
-            "Items were screened by Cox regression with follow-up cut at {horizon:g} and {ties} ties: those "
-            "with a likelihood-ratio p below {enter:g} alone entered one multivariable model, and those "
-            "with p below {stay:g} there were kept.",
-            horizon=study.horizon,
-            ties=settings.ties.title(),
-            enter=SCREEN_LEVEL,
-            stay=STAY_LEVEL,
-        )
-    ]
-    if settings.candidates:
-        sentences.append(
-            Message("These items skipped the univariate step: {items}.", items=settings.candidates)
-        )
-    if settings.keep:
-        sentences.append(Message("These items were kept whatever their p: {items}.", items=settings.keep))
-    return sentences
+    sentence = Message(
+        "Items were screened by Cox regression, censored patients included, with follow-up cut at "
+        "{horizon:g} and {ties} ties: those with a likelihood-ratio p below {enter:g} alone entered one "
+        "multivariable model, and those with p below {stay:g} there were kept.",
+        horizon=study.horizon,
+        ties=settings.ties.title(),
+        enter=SCREEN_LEVEL,
+        stay=STAY_LEVEL,
+    )
+    return [sentence, *exemption_methods(settings)]
 
 
 def _univariate(study: Study, found: CoxScreen) -> pd.DataFrame:
@@ -92,17 +82,7 @@ def _terms(study: Study, found: CoxScreen, fits: list[CoxFit]) -> pd.DataFrame:
     design = found.data.design.take(np.array([column for fit in fits for column in fit.columns], int))
     coef, se = np.hstack([np.empty((2, 0)), *(np.array(found.data.estimates(fit)) for fit in fits)])
     table = pd.DataFrame(design.terms(study), columns=["item", "level", "reference"])
-    with np.errstate(over="ignore"):
-        ratio, low, high = np.exp([coef, coef - Z_95 * se, coef + Z_95 * se])
-    figures = {
-        "coef": coef,
-        "se": se,
-        "ratio": ratio,
-        "low": low,
-        "high": high,
-        "p": chdtrc(1, (coef / se) ** 2),
-    }
-    return table.assign(**figures)[["item", "level", *figures, "reference"]]
+    return table[["item", "level"]].assign(**ratio_columns(coef, se), reference=table["reference"])
 
 
 def _hazards(study: Study, found: CoxScreen) -> pd.DataFrame:
@@ -130,7 +110,7 @@ def _findings(study: Study, found: CoxScreen, hazards: pd.DataFrame) -> list[Mes
             events=events,
             terms=terms,
             each=events / terms,
-            wanted=_EVENTS_A_TERM,
+            wanted=ENOUGH_EVENTS_PER_VARIABLE,
         ),
     ]
     if drifting := hazards["item"][hazards["p"] < 0.05].dropna().tolist():

@@ -18,11 +18,18 @@ from tcm_diag.parallel import Progress
 from tcm_diag.report.result import Result
 from tcm_diag.selection.stepwise import stepwise
 from tcm_diag.selection.univariate import screen_items
-from tcm_diag.settings import FOLDS, PROTOCOLS, Settings, as_list, require_count, require_one_of
+from tcm_diag.settings import FOLDS, PROTOCOLS, Settings, require_count, require_one_of, split_settings
 from tcm_diag.validation.loop import tally
 from tcm_diag.workflows.common import Data, make_result, protocols_apart, without_censored
 from tcm_diag.workflows.crossval_tables import METRICS, crossval_tables
-from tcm_diag.workflows.one_outcome import open_outcome, require_both_outcomes, selection_methods
+from tcm_diag.workflows.one_outcome import (
+    giveaway_notes,
+    horizon_methods,
+    open_outcome,
+    require_both_outcomes,
+    selection_methods,
+    unused_time_notes,
+)
 from tcm_diag.workflows.schemes import BOOTSTRAP, HOLDOUT, LOO, Run, make_scheme, run_schemes, scheme_names
 
 
@@ -57,8 +64,9 @@ def crossval(
     require_count("bootstraps", bootstraps)
     names, learners = scheme_names(folds), {"nested": outcome_learner(model)}
     tuning: dict[str, Any] = {"method": method, "k": k, "neighbors": neighbors, "trees": trees}
-    listed: dict[str, Any] = {"candidates": tuple(as_list(candidates)), "keep": tuple(as_list(keep))}
-    settings = Settings(seed=seed, jobs=jobs, **tuning, **listed)
+    settings, _ = split_settings(
+        tuning | {"candidates": candidates, "keep": keep, "seed": seed, "jobs": jobs}
+    )
     study = without_censored(open_outcome(data, reading, settings))
     require_both_outcomes(study)
 
@@ -69,11 +77,11 @@ def crossval(
     tables = crossval_tables(study, runs)
 
     arguments = {**reading, "model": model, "folds": names, "repeats": repeats, "protocol": protocol}
-    arguments |= {name: list(items) for name, items in listed.items()} | {"seed": seed}
+    arguments |= {"candidates": list(settings.candidates), "keep": list(settings.keep), "seed": seed}
     arguments |= {name: value for name, value in tuning.items() if value != getattr(Settings, name)}
     arguments |= {"bootstraps": bootstraps} if BOOTSTRAP in names else {}
-    findings, methods = _findings(tables, names), _methods(arguments, settings)
-    notes = _notes(runs, tables)
+    findings, methods = _findings(tables, names), horizon_methods(study) + _methods(arguments, settings)
+    notes = giveaway_notes(tables["summary"]) + unused_time_notes(study, reading) + _notes(runs, tables)
     return make_result(
         "crossval", study, arguments, protocols_apart(tables, "folds"), findings, methods, notes
     )

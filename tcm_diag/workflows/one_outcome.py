@@ -1,13 +1,22 @@
-"""What `screen` and `crossval` share: opening a study of one outcome, and describing the screen."""
+"""What `screen`, `crossval` and `calibrate` share: opening a study, and describing screens and ratios."""
 
 from typing import Any
 
+import numpy as np
+import pandas as pd
+from scipy.special import ndtr
+
+from tcm_diag.arrays import Floats
 from tcm_diag.data.study import Study
 from tcm_diag.messages import InputError, Message
+from tcm_diag.metrics.roc import Z_95
 from tcm_diag.selection.stepwise import ENTRY_LEVEL, REMOVAL_LEVEL
 from tcm_diag.selection.univariate import SCREEN_LEVEL, require_items
 from tcm_diag.settings import Settings
 from tcm_diag.workflows.common import Data, open_study
+
+ENOUGH_EVENTS_PER_VARIABLE = 10
+_SUSPECT_AUC = 0.99
 
 
 def open_outcome(data: Data, reading: dict[str, Any], settings: Settings) -> Study:
@@ -51,8 +60,6 @@ def selection_methods(settings: Settings, stepwise: bool) -> list[Message]:
             level=SCREEN_LEVEL,
         )
     ]
-    if settings.candidates:
-        methods.append(Message("Known risk factors skipped this screen: {items}.", items=settings.candidates))
     if stepwise:
         methods.append(
             Message(
@@ -63,6 +70,77 @@ def selection_methods(settings: Settings, stepwise: bool) -> list[Message]:
                 removal=REMOVAL_LEVEL,
             )
         )
+    return methods + exemption_methods(settings)
+
+
+def exemption_methods(settings: Settings) -> list[Message]:
+    methods = []
+    if settings.candidates:
+        methods.append(
+            Message("Known risk factors skipped the univariate screen: {items}.", items=settings.candidates)
+        )
     if settings.keep:
         methods.append(Message("These items were kept whatever their tests: {items}.", items=settings.keep))
     return methods
+
+
+def horizon_methods(study: Study) -> list[Message]:
+    if study.horizon is None:
+        return []
+    return [
+        Message(
+            "The outcome was the event by time {horizon:g}; patients censored earlier were left out of the "
+            "classifiers.",
+            horizon=study.horizon,
+        )
+    ]
+
+
+def unused_time_notes(study: Study, reading: dict[str, Any]) -> list[Message]:
+    if study.horizon is not None or not reading.get("time"):
+        return []
+    return [Message("Without --horizon the follow-up time is not used. Add it to allow for censoring.")]
+
+
+def giveaway_notes(summary: pd.DataFrame) -> list[Message]:
+    if not summary["auc"].max() > _SUSPECT_AUC:
+        return []
+    return [
+        Message(
+            "An AUC above {auc:g} often means that an item gives the outcome away. Leave out, with "
+            "--exclude, any that was recorded after it.",
+            auc=_SUSPECT_AUC,
+        )
+    ]
+
+
+def screen_cautions(study: Study) -> list[Message]:
+    """What a reader of `screen`'s tables should know, whether its models are logistic or Cox's."""
+    cautions = []
+    if np.isnan(study.X).any():
+        cautions.append(
+            Message(
+                "The screen and the model use imputed answers; the baseline table uses the answers given."
+            )
+        )
+    if censored := int(study.censored.sum()):
+        cautions.append(
+            Message(
+                "Patients censored before the horizon, who are in the Cox models but not in the baseline "
+                "table: {count}.",
+                count=censored,
+            )
+        )
+    if study.groups is not None and len(np.unique(study.groups)) < len(study):
+        cautions.append(
+            Message("These tests take rows as independent, so rows of one group make p values too small.")
+        )
+    return cautions
+
+
+def ratio_columns(coef: Floats, se: Floats) -> dict[str, Floats]:
+    """Odds or hazard ratios, with their 95% Wald intervals and tests."""
+    with np.errstate(over="ignore"):  # an item in tiny units
+        ratio, low, high = np.exp([coef, coef - Z_95 * se, coef + Z_95 * se])
+    p = 2 * ndtr(-np.abs(coef / se))
+    return {"coef": coef, "se": se, "ratio": ratio, "low": low, "high": high, "p": p}

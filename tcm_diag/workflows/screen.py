@@ -5,24 +5,32 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtr
 
 from tcm_diag.data.study import Study
 from tcm_diag.messages import Message
-from tcm_diag.metrics.roc import Z_95, auc, delong_interval, diagnostic_rates, youden_cutoff
+from tcm_diag.metrics.roc import auc, delong_interval, diagnostic_rates, youden_cutoff
 from tcm_diag.models.stepwise import as_predictor, screen_and_search
 from tcm_diag.parallel import Progress
 from tcm_diag.report.result import Result
 from tcm_diag.selection.design import Design
 from tcm_diag.selection.stepwise import Stepwise, removal_tests
 from tcm_diag.selection.univariate import named, screen_items, univariate_tests
-from tcm_diag.settings import Settings, as_list
+from tcm_diag.settings import Settings, split_settings
 from tcm_diag.workflows.baseline import baseline_table
 from tcm_diag.workflows.common import Data, make_result
-from tcm_diag.workflows.one_outcome import open_outcome, rarer_count, selection_methods
+from tcm_diag.workflows.cox_screen import cox_result
+from tcm_diag.workflows.one_outcome import (
+    ENOUGH_EVENTS_PER_VARIABLE,
+    giveaway_notes,
+    open_outcome,
+    rarer_count,
+    ratio_columns,
+    screen_cautions,
+    selection_methods,
+    unused_time_notes,
+)
 
 INTERCEPT = "(Intercept)"
-_ENOUGH_EVENTS_PER_VARIABLE = 10
 
 
 def screen(
@@ -42,9 +50,7 @@ def screen(
     a `time` and a `horizon` the models are Cox's. `reading` holds the options of `read_study`.
     The tables are `univariate`, `model`, `baseline`, `steps` and `summary`.
     """
-    settings = Settings(
-        candidates=tuple(as_list(candidates)), keep=tuple(as_list(keep)), ties=ties, seed=seed, jobs=jobs
-    )
+    settings, _ = split_settings({"candidates": candidates, "keep": keep, "ties": ties, "seed": seed})
     study = open_outcome(data, reading, settings)
     arguments = {
         **reading,
@@ -53,8 +59,6 @@ def screen(
         "seed": seed,
     }
     if study.horizon is not None:
-        from tcm_diag.workflows.cox_screen import cox_result
-
         return cox_result(study, settings, arguments | {"ties": ties})
 
     complete = study.imputed()
@@ -70,9 +74,8 @@ def screen(
     if found.estimates.separated.any():
         methods.append(Message("Because of separation, the estimates are Firth's (1993)."))
     methods.append(Message("Odds ratios have 95% Wald intervals."))
-    notes = [*found.notes, *_cautions(study, found, tables["summary"].iloc[0])]
-    if reading.get("time"):
-        notes.append(Message("Without --horizon the follow-up time is only left out. Add it for Cox models."))
+    notes = [*found.notes, *_cautions(found, tables["summary"].iloc[0])]
+    notes += giveaway_notes(tables["summary"]) + screen_cautions(study) + unused_time_notes(study, reading)
     return make_result("screen", study, arguments, tables, _findings(study, found, tables), methods, notes)
 
 
@@ -93,25 +96,12 @@ def _univariate_table(study: Study, settings: Settings) -> pd.DataFrame:
 
 def _model_table(study: Study, found: Stepwise) -> pd.DataFrame:
     items, levels, references = zip((INTERCEPT, None, None), *found.design.terms(study), strict=True)
-    coef, se = found.estimates.coefficients, found.estimates.standard_errors
-    log_ratio = np.append(np.nan, coef[1:])  # the intercept is no ratio
+    ratios = ratio_columns(found.estimates.coefficients, found.estimates.standard_errors)
     item_p = removal_tests(study, found.design)
-    with np.errstate(over="ignore"):  # an item in tiny units
-        ratio, low, high = np.exp([log_ratio, log_ratio - Z_95 * se, log_ratio + Z_95 * se])
-    return pd.DataFrame(
-        {
-            "item": items,
-            "level": levels,
-            "coef": coef,
-            "se": se,
-            "ratio": ratio,
-            "low": low,
-            "high": high,
-            "p": 2 * ndtr(-np.abs(coef / se)),
-            "reference": references,
-            "item_p": [np.nan, *(item_p[item] for item in found.design.items)],
-            "separated": found.estimates.separated,
-        }
+    table = pd.DataFrame({"item": items, "level": levels, **ratios, "reference": references})
+    table.loc[0, ["ratio", "low", "high"]] = np.nan  # the intercept is no ratio
+    return table.assign(
+        item_p=[np.nan, *(item_p[item] for item in found.design.items)], separated=found.estimates.separated
     )
 
 
@@ -171,29 +161,19 @@ def _findings(study: Study, found: Stepwise, tables: dict[str, pd.DataFrame]) ->
     ]
 
 
-def _cautions(study: Study, found: Stepwise, summary: pd.Series) -> list[Message]:
+def _cautions(found: Stepwise, summary: pd.Series) -> list[Message]:
     cautions = []
-    if summary["events_per_candidate"] < _ENOUGH_EVENTS_PER_VARIABLE:
+    if summary["events_per_candidate"] < ENOUGH_EVENTS_PER_VARIABLE:
         cautions.append(
             Message(
                 "There are {events:.1f} events for each variable offered to the stepwise search. Below "
                 "{enough}, the choice of items is unstable and odds ratios are exaggerated.",
                 events=summary["events_per_candidate"],
-                enough=_ENOUGH_EVENTS_PER_VARIABLE,
+                enough=ENOUGH_EVENTS_PER_VARIABLE,
             )
         )
     if found.estimates.separated.any():
         cautions.append(
             Message("Wald intervals are unreliable for a separated item. Judge it by its likelihood-ratio p.")
-        )
-    if np.isnan(study.X).any():
-        cautions.append(
-            Message(
-                "The screen and the model use imputed answers; the baseline table uses the answers given."
-            )
-        )
-    if study.groups is not None and len(np.unique(study.groups)) < len(study):
-        cautions.append(
-            Message("These tests take rows as independent, so rows of one group make p values too small.")
         )
     return cautions

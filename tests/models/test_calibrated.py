@@ -80,7 +80,7 @@ def test_plain_logistic_stays_finite_under_separation():
     X = np.array([[0.0], [0], [0], [0], [1], [1]])
     fitted = fit_plain_logistic(study_of(X, [0, 0, 1, 1, 1, 1]), Settings())
     assert fitted.predict(X)[-1, 0] == pytest.approx(2.5 / 3, abs=1e-4)
-    assert "Firth" in fitted.notes[0]
+    assert fitted.notes[0].startswith("Separation in 0:") and "Firth" in fitted.notes[0]
 
 
 @pytest.mark.parametrize("learner", [fit_svm, fit_mlp, fit_plain_logistic])
