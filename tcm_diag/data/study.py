@@ -10,9 +10,10 @@ import numpy as np
 
 from tcm_diag.arrays import Array, Bools, Floats, Ints
 from tcm_diag.data.item import Item
-from tcm_diag.messages import Message
+from tcm_diag.messages import InputError, Message
 
 _PER_PATIENT = ("X", "Y", "rows", "ids", "groups", "time")
+_LARGEST = 1e302  # ranges and sums of larger answers overflow
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -42,6 +43,12 @@ class Study:
         """A study of bare numbers. `nominal` lists the columns that hold unordered categories."""
         items = [Item(str(name), "numeric") for name in (range(X.shape[1]) if names is None else names)]
         for column in nominal:
+            if isinstance(column, bool | np.bool_) or column not in range(-len(items), len(items)):
+                raise InputError(
+                    "`categorical` takes column positions from 0 to {last}, not {value}.",
+                    last=len(items) - 1,
+                    value=str(column),
+                )
             values = tuple(np.unique(X[~np.isnan(X[:, column]), column]).tolist())
             levels = tuple(f"{value:g}" for value in values)
             items[column] = Item(items[column].name, "categorical", values, levels, dummies=True)
@@ -85,17 +92,19 @@ class Study:
 
     def in_canonical_order(self) -> Self:
         """The patients sorted by their answers and labels, so that the file's order cannot matter."""
+        require_moderate(self.X, self.items)
         content = np.column_stack([self.X, self.Y] + ([] if self.time is None else [self.time]))
         rank = row_ranks(content)
+        names = [] if self.ids is None else [self.ids.astype(str)]
         if self.groups is None:
-            return self.take(np.lexsort([rank] if self.ids is None else [self.ids.astype(str), rank]))
+            return self.take(np.lexsort([*names, rank]))
         # Groups are numbered by what they hold, since their names and order are arbitrary too.
         by_group = np.lexsort([rank, self.groups])
         members = np.split(by_group, np.flatnonzero(np.diff(self.groups[by_group])) + 1)
         groups = np.empty(len(self), np.int64)
         for number, rows in enumerate(sorted(members, key=lambda rows: rank[rows].tolist())):
             groups[rows] = number
-        return replace(self, groups=groups).take(np.lexsort([groups, rank]))
+        return replace(self, groups=groups).take(np.lexsort([*names, groups, rank]))
 
     def typical_answers(self) -> Floats:
         """What stands in for a missing answer: the commonest category, else the lower median."""
@@ -123,6 +132,14 @@ class Study:
             if part is not None:
                 digest.update(np.ascontiguousarray(part).data)
         return digest.hexdigest()[:16]
+
+
+def require_moderate(X: Floats, items: Sequence[Item]) -> None:
+    if (beyond := ((X > _LARGEST) | (X < -_LARGEST)).any(axis=0)).any():
+        raise InputError(
+            "Column {column} holds a number that is infinite or too large to compute with. Correct it.",
+            column=items[int(beyond.argmax())].name,
+        )
 
 
 def row_ranks(table: Floats) -> Ints:

@@ -3,7 +3,6 @@
 from typing import Any, Self
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin, MultiOutputMixin
@@ -12,6 +11,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from tcm_diag.arrays import Array, Bools, Floats
+from tcm_diag.data.frames import categories_of, coded, unordered
 from tcm_diag.data.study import Study
 from tcm_diag.metrics.labels import as_labels
 from tcm_diag.models.base import Predictor
@@ -31,10 +31,10 @@ class TableInput(BaseEstimator):
 
     def _answers(self, X: Any, reset: bool = False) -> Floats:
         if reset:
-            self.categories_ = _categories(X) if isinstance(X, pd.DataFrame) else {}
+            self.categories_ = categories_of(X)
         if self.categories_:
             validate_data(self, X, reset=reset, skip_check_array=True)
-            X = _coded(X, self.categories_)
+            X = coded(X, self.categories_)
         X = validate_data(
             self, X, reset=reset, accept_sparse="csr", dtype=np.float64, ensure_all_finite="allow-nan"
         )
@@ -43,11 +43,9 @@ class TableInput(BaseEstimator):
     def _study(self, answers: Floats, Y: Bools) -> Study:
         """The training rows, in canonical order and complete."""
         check_consistent_length(answers, Y)
-        declared = getattr(self, "categorical", None)
-        nominal = {*(() if declared is None else declared)}
-        nominal |= {column for column, levels in self.categories_.items() if not levels.ordered}
+        nominal = unordered(self.categories_, getattr(self, "categorical", None))
         names = getattr(self, "feature_names_in_", None)
-        study = Study.from_arrays(answers, Y, sorted(nominal), names).in_canonical_order()
+        study = Study.from_arrays(answers, Y, nominal, names).in_canonical_order()
         self.typical_answers_ = study.typical_answers()
         return study.imputed(self.typical_answers_)
 
@@ -111,23 +109,3 @@ def seed_of(random_state: Any) -> int:
     if isinstance(random_state, int | np.integer):
         return int(random_state)
     return int(check_random_state(random_state).randint(2**31))
-
-
-def _categories(frame: pd.DataFrame) -> dict[int, pd.CategoricalDtype]:
-    columns = (column.infer_objects() for _, column in frame.items())
-    return {
-        position: column.astype("category").dtype
-        for position, column in enumerate(columns)
-        if isinstance(column.dtype, pd.CategoricalDtype) or pd.api.types.infer_dtype(column) == "string"
-    }
-
-
-def _coded(X: Any, categories: dict[int, pd.CategoricalDtype]) -> pd.DataFrame:
-    frame = pd.DataFrame(X).copy()
-    for position, levels in categories.items():
-        answers = frame.iloc[:, position]
-        codes = levels.categories.get_indexer(answers).astype(float)
-        # A category that no training row has differs from all of them; an unknown grade has no place.
-        codes[answers.isna().to_numpy() | ((codes < 0) & bool(levels.ordered))] = np.nan
-        frame.isetitem(position, codes)
-    return frame

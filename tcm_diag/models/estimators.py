@@ -38,7 +38,8 @@ class MLkNN(TableClassifier):
         self.categorical = categorical
 
     def _learn(self, study: Study) -> Predictor:
-        settings = Settings(neighbors=self.n_neighbors, smoothing=self.smoothing, jobs=self.n_jobs or 1)
+        neighbors = _neighbours(self.n_neighbors, study)
+        settings = Settings(neighbors=neighbors, smoothing=self.smoothing, jobs=self.n_jobs or 1)
         return fit_mlknn(study, settings, normalize=self.normalize)
 
 
@@ -63,14 +64,13 @@ class _RanksItems(TableClassifier):
         self.n_jobs = n_jobs
         self.categorical = categorical
 
-    def _settings(self) -> Settings:
+    def _settings(self, study: Study) -> Settings:
         seed, jobs = seed_of(self.random_state), self.n_jobs or 1
-        return Settings(
-            self.method, self.n_features, self.n_neighbors, self.smoothing, self.n_trees, seed, jobs
-        )
+        neighbors = _neighbours(self.n_neighbors, study)
+        return Settings(self.method, self.n_features, neighbors, self.smoothing, self.n_trees, seed, jobs)
 
     def _learn_on_ranking(self, learner: Any, study: Study) -> Predictor:
-        settings = self._settings()
+        settings = self._settings(study)
         ranking = ranking_of(study, settings)
         fitted = learner(study, settings, ranking)
         self.scores_ = ranking.scores
@@ -103,4 +103,9 @@ class StackedClassifier(_RanksItems):
     """Tuned REAL, a random forest and ridge logistic regression, joined on their held-out predictions."""
 
     def _learn(self, study: Study) -> Predictor:
-        return fit_stack(study, self._settings())
+        return fit_stack(study, self._settings(study))
+
+
+def _neighbours(wanted: int, study: Study) -> int:
+    """As many neighbours as rows means all the others, since a row is not its own neighbour."""
+    return wanted - 1 if wanted == len(study) > 1 else wanted

@@ -65,7 +65,8 @@ def fit_forest(study: Study, settings: Settings) -> Forest:
         np.where(used, binned.levels, 1),
         table.nominal & used,
         tuple(trees),
-        training_scores=np.column_stack(out_of_bag),
+        # A row that is out of the bag is not unseen if its patient's other visits are in it.
+        training_scores=np.column_stack(out_of_bag) if study.groups is None else None,
     )
 
 

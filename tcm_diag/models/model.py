@@ -9,7 +9,7 @@ import pandas as pd
 from tcm_diag.arrays import Bools, Floats, Ints
 from tcm_diag.data.item import Item
 from tcm_diag.data.new_patients import read_patients
-from tcm_diag.data.study import Study
+from tcm_diag.data.study import Study, require_moderate
 from tcm_diag.messages import InputError
 from tcm_diag.models.base import Predictor
 
@@ -66,9 +66,14 @@ class Model:
         """
         if not isinstance(patients, np.ndarray):
             return self.scores(replace(self, labels=()).read(patients, **reading)[0].X)
-        if patients.ndim != 2 or patients.shape[1] != self.width:
-            raise InputError("An array needs all {count} training items as its columns.", count=self.width)
-        return self.scores(patients[:, self.predictor.used].astype(float))
+        if patients.ndim != 2 or patients.shape[1] != self.width or not len(patients):
+            raise InputError(
+                "An array needs a row a patient, and all {count} training items as its columns.",
+                count=self.width,
+            )
+        answers = patients[:, self.predictor.used].astype(float)
+        require_moderate(answers, self.items)
+        return self.scores(answers)
 
     def predict(self, patients: Any, **reading: Any) -> Bools:
         """(patients, labels) diagnoses."""
@@ -79,7 +84,7 @@ class Model:
 
         Label columns are found by name. `labels` is needed only for one column that lists them.
         """
-        source = pd.DataFrame([patients]) if isinstance(patients, dict) else patients
+        source = pd.DataFrame([patients]) if isinstance(patients, dict | pd.Series) else patients
         options: dict[str, Any] = {
             "titles": self.titles,
             "codings": self.codings,

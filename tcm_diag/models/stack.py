@@ -7,13 +7,14 @@ from scipy.special import expit, logit
 
 from tcm_diag.arrays import Floats, Ints
 from tcm_diag.data.study import Study
-from tcm_diag.models.base import Predictor
+from tcm_diag.models.base import Learner, Predictor, out_of_fold_scores
 from tcm_diag.models.blend import Blend, fit_blend
 from tcm_diag.models.forest import fit_forest
 from tcm_diag.models.logistic import fit_logistic
 from tcm_diag.models.real_tuned import fit_real_tuned
 from tcm_diag.settings import Settings
 
+_MEMBERS: tuple[Learner, ...] = (fit_real_tuned, fit_forest, fit_logistic)
 _PENALTY = 10.0
 _DOUBT = 0.02  # this much prevalence is mixed into a score, since a forest's 0 or 1 has no log odds
 
@@ -34,9 +35,15 @@ class Stack(Predictor):
 
 
 def fit_stack(study: Study, settings: Settings) -> Stack:
-    members = tuple(learn(study, settings) for learn in (fit_real_tuned, fit_forest, fit_logistic))
+    members = tuple(learn(study, settings) for learn in _MEMBERS)
+    held_out = [
+        out_of_fold_scores(learn, study, settings)
+        if member.training_scores is None
+        else member.training_scores
+        for learn, member in zip(_MEMBERS, members, strict=True)
+    ]
     prevalence = (study.Y.sum(axis=0) + 0.5) / (len(study) + 1)
-    opinions = _opinions([np.asarray(member.training_scores) for member in members], prevalence)
+    opinions = _opinions(held_out, prevalence)
     blend, _ = fit_blend(opinions, study.Y.ravel(), _PENALTY)
     return Stack(
         members,

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tcm_diag.arrays import Bools, Floats
+from tcm_diag.arrays import Bools, Floats, Ints
 from tcm_diag.data.item import Item
 from tcm_diag.metrics.roc import Z_95
 
@@ -19,9 +19,13 @@ class Contrast(NamedTuple):
     high: float
 
 
-def contrast(item: Item, answers: Floats, y: Bools) -> Contrast:
-    """From those who answered. The interval is Woolf's, with 0.5 added to every cell if one is empty."""
-    answers, y = answers[~np.isnan(answers)], y[~np.isnan(answers)]
+def contrast(item: Item, answers: Floats, y: Bools, groups: Ints | None = None) -> Contrast:
+    """From those who answered. The interval is Woolf's, with 0.5 added to every cell if one is empty.
+
+    Rows of one group are not independent, so with `groups` it is the cluster-robust one if that is wider.
+    """
+    answered = ~np.isnan(answers)
+    answers, y = answers[answered], y[answered]
     if y.all() or not y.any() or not np.ptp(answers):
         return Contrast("0", None, *[np.nan] * 5)
     present, answer = _present(item, answers, y)
@@ -30,7 +34,11 @@ def contrast(item: Item, answers: Floats, y: Bools) -> Contrast:
     direction = "0" if abs(lead) <= 1e-12 * abs(answers).max() else "+" if lead > 0 else "-"
     cells = np.bincount(2 * y + present, minlength=4).astype(float)
     cells += 0.5 * (cells == 0).any()
-    log_ratio, reach = np.log(cells[0] * cells[3] / (cells[1] * cells[2])), Z_95 * np.sqrt((1 / cells).sum())
+    variance = (1 / cells).sum()
+    if groups is not None:
+        influence = np.where(y == present, 1, -1) / cells[2 * y + present]
+        variance = max(variance, (np.bincount(groups[answered], influence) ** 2).sum())
+    log_ratio, reach = np.log(cells[0] * cells[3] / (cells[1] * cells[2])), Z_95 * np.sqrt(variance)
     ratios = np.exp([log_ratio, log_ratio - reach, log_ratio + reach])
     return Contrast(direction, answer, present[y].mean(), present[~y].mean(), *ratios)
 

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from tcm_diag.arrays import Floats
+from tcm_diag.data.frames import categories_of, coded, unordered
 from tcm_diag.data.study import Study
 from tcm_diag.messages import InputError
 from tcm_diag.metrics.labels import as_labels
@@ -27,7 +29,7 @@ def forest_importance(
     `categorical` lists the columns whose values have no order. A label matrix gives a row for each label.
     """
     settings = Settings(trees=n_trees, seed=random_state, jobs=n_jobs)
-    scores = permutation_importance(_study(X, y, categorical).in_canonical_order(), settings)
+    scores = permutation_importance(_study(X, y, categorical), settings)
     return scores[0] if np.ndim(y) == 1 else scores
 
 
@@ -38,6 +40,9 @@ def information_gain(X: Any, y: Any, categorical: Sequence[int] = ()) -> Floats:
 
 
 def _study(X: Any, y: Any, categorical: Sequence[int]) -> Study:
+    categories = categories_of(X)
+    if isinstance(X, pd.DataFrame):
+        X = coded(X, categories).astype(float)
     answers, labels = np.asarray(X.toarray() if hasattr(X, "toarray") else X, float), as_labels(y)
     if answers.ndim != 2 or not answers.size or len(answers) != len(labels):
         raise InputError(
@@ -45,4 +50,6 @@ def _study(X: Any, y: Any, categorical: Sequence[int]) -> Study:
             labels=len(labels),
             shape=str(answers.shape),
         )
-    return Study.from_arrays(answers, labels, categorical).imputed()
+    return (
+        Study.from_arrays(answers, labels, unordered(categories, categorical)).in_canonical_order().imputed()
+    )

@@ -12,7 +12,7 @@ from tcm_diag.arrays import Floats
 from tcm_diag.data.study import Study
 from tcm_diag.messages import Message
 from tcm_diag.parallel import Progress, run_all
-from tcm_diag.validation.splits import Split
+from tcm_diag.validation.splits import Split, patient_numbers
 
 Outcome = TypeVar("Outcome")
 
@@ -30,7 +30,7 @@ def resample(
 
     The test labels are withheld, and missing answers on both sides are imputed from the training rows.
     """
-    anonymous = replace(study, ids=None)  # workers may be other machines
+    anonymous = replace(study, ids=patient_numbers(study))  # workers may be other machines
     return run_all(partial(_one_split, work, anonymous), splits, jobs, progress)
 
 

@@ -1,6 +1,6 @@
 """Ways to divide a study into training and test rows. The study must be in canonical order."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from tcm_diag.settings import require_count
 
 _SWAPS_PER_UNIT = 30
 _MOST_SWAPS = 1_000_000
+_LARGEST_INNER_SHARE = 2 / 3
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,15 @@ class Split:
 def units(study: Study) -> Ints:
     """For each row, the number (from 0) of the patient or group that it moves with."""
     return np.arange(len(study)) if study.groups is None else np.unique(study.groups, return_inverse=True)[1]
+
+
+def patient_numbers(study: Study) -> Ints | None:
+    """Which rows have one identifier, without the identifiers. None if every row is a patient."""
+    if study.ids is None or study.groups is None:
+        return None
+    names = study.ids.astype(str)
+    _, first, which = np.unique(names, return_index=True, return_inverse=True)
+    return np.where(names == "", np.arange(len(study)), first[which])
 
 
 def fold_numbers(study: Study, folds: int, seed: int, repeat: int = 0) -> Ints:
@@ -67,10 +77,21 @@ def k_fold(study: Study, folds: int, seed: int, repeats: int = 1) -> list[Split]
 
 def inner_folds(study: Study, seed: int, folds: int = 5) -> list[Split]:
     """Folds within training rows, for tuning and calibration: fewer where the groups are fewer."""
-    available = int(units(study).max()) + 1
-    if available < 2:  # one hospital to learn from: its patients are all that can be held out
-        return k_fold(Study.from_arrays(study.X[:, :0], study.Y), min(folds, len(study)), seed)
-    return k_fold(study, min(folds, available), seed)
+    # Holding out a hospital that has most of the rows leaves too few to learn from, so its patients part.
+    for groups in (study.groups, patient_numbers(study)):
+        if groups is not None and np.bincount(groups).max() <= _LARGEST_INNER_SHARE * len(study):
+            return k_fold(replace(study, groups=groups), min(folds, len(np.unique(groups))), seed)
+    return k_fold(replace(study, groups=None), min(folds, len(study)), seed)
+
+
+def shuffled_rows(study: Study, seed: int, repeat: int) -> Ints:
+    """A permutation in which groups of one size change places whole, and rows mix within each group."""
+    unit, random = units(study), np.random.default_rng([seed, repeat])
+    sizes = np.bincount(unit)
+    dealt = np.lexsort([random.permutation(len(study)), random.permutation(len(sizes))[unit], sizes[unit]])
+    order = np.empty(len(study), np.int64)
+    order[np.lexsort([unit, sizes[unit]])] = dealt
+    return order
 
 
 def hold_outs(study: Study, repeats: int, seed: int, parts: int = 5) -> list[Split]:

@@ -5,6 +5,7 @@ import platform
 from collections.abc import Iterable
 from dataclasses import replace
 from importlib.metadata import version
+from inspect import signature
 from typing import Any, TypeAlias
 
 import pandas as pd
@@ -26,6 +27,8 @@ _VERSIONS: dict[str, str] = {}
 
 def open_study(data: Data, reading: dict[str, Any], one_outcome: bool = False) -> Study:
     """The study in canonical order, or a simulated one. `reading` holds the options of `read_study`."""
+    signature(read_study).bind(data, **reading)  # a misspelt argument is a TypeError, whatever the data
+    reading = {name: value for name, value in reading.items() if value is not None}
     if data is None:
         cohort = simulate_outcome() if wants_outcome_cohort(reading, one_outcome) else simulate()
         cohort.attrs["source"], data = BUILT_IN, cohort

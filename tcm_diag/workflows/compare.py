@@ -18,7 +18,7 @@ from tcm_diag.settings import FOLDS, Settings, some_of
 from tcm_diag.validation.loop import resample, tally
 from tcm_diag.validation.splits import k_fold
 from tcm_diag.workflows import syndromes
-from tcm_diag.workflows.common import Data, cooccurrence, make_result, open_study
+from tcm_diag.workflows.common import Data, cooccurrence, make_result
 from tcm_diag.workflows.scoreboard import Entry, Scoreboard
 
 
@@ -40,8 +40,7 @@ def compare(
 ) -> Result:
     """Cross-validate `models` on the same folds, and say which of their differences are within noise."""
     names = some_of("model", models, MODELS)
-    study = open_study(data, reading)
-    syndromes.require_variety(study)
+    study = syndromes.open_labelled(data, reading)
     (k,), notes = syndromes.subset_sizes([k], study)
     settings = Settings(method, k, neighbors, smoothing, trees, seed)
     splits = k_fold(study, folds, seed, repeats)

@@ -21,7 +21,7 @@ from tcm_diag.settings import FOLDS, METHODS, PROTOCOLS, SIZES, Settings, requir
 from tcm_diag.validation.loop import resample
 from tcm_diag.validation.splits import k_fold
 from tcm_diag.workflows import syndromes
-from tcm_diag.workflows.common import Data, cooccurrence, make_result, open_study, protocols_apart
+from tcm_diag.workflows.common import Data, cooccurrence, make_result, protocols_apart
 from tcm_diag.workflows.scoreboard import Entry, Scoreboard
 
 
@@ -50,8 +50,7 @@ def evaluate(
     require_one_of("protocol", protocol, PROTOCOLS)
     methods = some_of("method", method, METHODS)
     settings = Settings(methods[0], neighbors=neighbors, smoothing=smoothing, trees=trees, seed=seed)
-    study = open_study(data, reading)
-    syndromes.require_variety(study)
+    study = syndromes.open_labelled(data, reading)
     sizes, notes = syndromes.subset_sizes(SIZES if k is None else k, study)
     settings = replace(settings, k=min(settings.k, sizes[-1]) if k is None else sizes[-1])
     splits = k_fold(study, folds, seed, repeats)

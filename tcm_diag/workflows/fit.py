@@ -56,7 +56,7 @@ def fit(
     settings, reading = split_settings(options)
     everyone = open_study(data, reading)
     study = without_censored(everyone)
-    one_outcome = "outcome" in reading or (isinstance(data, Study) and len(study.labels) == 1)
+    one_outcome = len(study.labels) == 1 and (reading.get("outcome") is not None or isinstance(data, Study))
     name = model or ("stepwise" if one_outcome else "real-tuned")
     syndromes.require_variety(study)
     require_items(study, settings)
@@ -77,6 +77,8 @@ def fit(
         methods = selection_methods(settings, stepwise=name == "stepwise") + methods
     else:
         predictor = learner(name)(study.imputed(), settings)
+    if name in RANKING_MODELS:
+        methods = [syndromes.describe_ranking(settings.method, settings), *methods]
 
     arguments = {
         "model": name,

@@ -16,9 +16,9 @@ from tcm_diag.selection.contrast import contrast
 from tcm_diag.selection.ranking import Ranking, rank_items
 from tcm_diag.settings import METHODS, RESAMPLES, Settings, require_count, some_of
 from tcm_diag.validation.loop import resample
-from tcm_diag.validation.splits import hold_outs
+from tcm_diag.validation.splits import hold_outs, shuffled_rows
 from tcm_diag.workflows import syndromes
-from tcm_diag.workflows.common import Data, cooccurrence, make_result, open_study
+from tcm_diag.workflows.common import Data, cooccurrence, make_result
 
 _FEWER_TREES = 5  # a resample's forest is this many times smaller
 
@@ -41,8 +41,7 @@ def select(
     """
     methods = some_of("method", method, METHODS)
     require_count("resamples", resamples, least=0)
-    study = open_study(data, reading)
-    syndromes.require_variety(study)
+    study = syndromes.open_labelled(data, reading)
     (k,), notes = syndromes.subset_sizes([k], study)
     settings = Settings(k=k, trees=trees, seed=seed)
     rankings = rank_items(study.imputed(), replace(settings, jobs=jobs), methods)
@@ -90,7 +89,7 @@ def _top_items(study: Study, ranking: Ranking, k: int) -> pd.DataFrame:
             "rank": rank,
             "item": study.items[column].name,
             "score": ranking.scores[label, column],
-            **contrast(study.items[column], study.X[:, column], study.Y[:, label])._asdict(),
+            **contrast(study.items[column], study.X[:, column], study.Y[:, label], study.groups)._asdict(),
         }
         for label, name in enumerate(study.labels)
         for rank, column in enumerate(ranking.order[label, :k], 1)
@@ -105,7 +104,7 @@ def _chosen(methods: list[str], settings: Settings, half: Study, _: Floats) -> F
 
 def _best_shuffled(methods: list[str], settings: Settings, study: Study, shuffle: int) -> Floats:
     """(method, label): the best score of any item, once the answers are dealt to patients at random."""
-    order = np.random.default_rng([settings.seed, shuffle]).permutation(len(study))
+    order = shuffled_rows(study, settings.seed, shuffle)
     rankings = rank_items(replace(study.imputed(), Y=study.Y[order]), settings, methods).values()
     return np.array([ranking.scores.max(axis=1) for ranking in rankings])
 

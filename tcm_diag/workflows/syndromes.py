@@ -1,13 +1,22 @@
 """What the analyses of syndromes share: their arguments, and the sentences of their methods."""
 
 from collections.abc import Sequence
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from tcm_diag.data.study import Study
 from tcm_diag.messages import InputError, Message
 from tcm_diag.settings import Settings, as_list, require_count
+from tcm_diag.validation.splits import units
+from tcm_diag.workflows.common import Data, open_study, without_censored
 
 Names: TypeAlias = str | Sequence[str]
+
+
+def open_labelled(data: Data, reading: dict[str, Any]) -> Study:
+    """The patients whose labels are known, in canonical order."""
+    study = without_censored(open_study(data, reading))
+    require_variety(study)
+    return study
 
 
 def subset_sizes(k: int | str | Sequence[int], study: Study) -> tuple[list[int], list[Message]]:
@@ -48,7 +57,13 @@ def describe_folds(folds: int, repeats: int, study: Study) -> list[Message]:
             repeats=repeats,
         )
     ]
-    if study.groups is not None:
+    if study.groups is not None and units(study).max() + 1 == folds:
+        sentences[0] = Message(
+            "Each of the {folds} groups was tested in turn on models fitted to the others; imputation, "
+            "scaling, ranking and tuning used the training groups alone.",
+            folds=folds,
+        )
+    elif study.groups is not None:
         sentences.append(Message("Rows of one patient or group stayed on one side of each split."))
     sentences.append(
         Message(

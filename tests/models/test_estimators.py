@@ -10,12 +10,15 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from tcm_diag import REAL, REALCV, InputError, MLkNN, StackedClassifier
 from tcm_diag.metrics import average_precision
+from tcm_diag.selection import forest_importance, information_gain
 
 SMALL = {"n_trees": 10, "n_neighbors": 3}
 ESTIMATORS = [MLkNN(3), REAL(**SMALL), REAL("ig", n_neighbors=3), REALCV(**SMALL), StackedClassifier(**SMALL)]
 
 
-@parametrize_with_checks(ESTIMATORS)
+@parametrize_with_checks(
+    [MLkNN(), REAL("ig"), *(kind(n_trees=10) for kind in (REAL, REALCV, StackedClassifier))]
+)
 def test_scikit_learns_checks(estimator, check):
     check(estimator)
 
@@ -81,9 +84,26 @@ def test_works_in_pipelines_searches_and_cross_validation(table):
     assert cross_val_score(MLkNN(), X, Y[:, :2], scoring=scorer, cv=3, error_score="raise").min() > 0.75
 
 
+def test_the_plain_scores_read_a_frame_as_the_estimators_do(table):
+    X, Y = table
+    frame = pd.DataFrame({"colour": np.array(list("cadb"))[X[:, 0] + 2 * X[:, 1]], "x": X[:, 2]})
+    frame = frame.convert_dtypes().mask(np.eye(len(X), 2, dtype=bool))
+    np.testing.assert_array_equal(information_gain(frame, Y), REAL("ig").fit(frame, Y).scores_)
+    np.testing.assert_array_equal(forest_importance(frame, Y, 20), REAL(n_trees=20).fit(frame, Y).scores_)
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")  # scikit-learn sums X to check it
+def test_numbers_whose_range_overflows_are_refused(table):
+    X, Y = table
+    with pytest.raises(InputError, match="Column 3 holds"):
+        MLkNN().fit(np.where(np.arange(8) == 3, (2 * X - 1) * 1e308, X), Y)
+
+
 def test_bad_settings_name_their_cause(table):
     for model, words in [
-        (MLkNN(150), "neighbours"),
+        (MLkNN(151), "neighbours"),
+        (MLkNN(categorical=[8]), "positions from 0 to 7"),
+        (MLkNN(categorical=[True, False] * 4), "positions from 0 to 7"),
         (REAL("pca"), "method"),
         (MLkNN(smoothing=0), "smoothing"),
     ]:
