@@ -30,11 +30,9 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--repeats", type=int, default=300)
     parser.add_argument("--jobs", type=int)
-    parser.add_argument("--distinct", action="store_true", help="drop rows that copy an earlier one")
     given = parser.parse_args()
-    rows = pd.read_csv(public_data() / "clinical/dlbcl_complete.csv", dtype=str, keep_default_na=False)
-    rows = rows.drop_duplicates() if given.distinct else rows
-    result = calibrate(rows, outcome="died", time="years", horizon=2, repeats=given.repeats, jobs=given.jobs)
+    file = public_data() / "clinical/dlbcl_complete.csv"
+    result = calibrate(file, outcome="died", time="years", horizon=2, repeats=given.repeats, jobs=given.jobs)
     print_table(summary_rows(result.summary))
     print_table({"Item": row.item, "Kept": f"{row.share:.0%}"} for row in result.selection.itertuples())
     print("", *result.findings, *result.notes, sep="\n")

@@ -153,13 +153,18 @@ def test_tuberculosis_is_flattered_by_the_papers_protocol(public_data):
     assert summary.youden["paper"] - summary.youden["nested"] > 0.05
 
 
-def test_other_visits_of_a_patient_do_not_choose_a_forests_cutoff():
+@pytest.mark.parametrize(("patients", "visits"), [(200, 4), (15, 20)])
+def test_other_visits_of_a_patient_do_not_choose_a_forests_cutoff(patients, visits):
     random = np.random.default_rng(0)
-    visits = pd.DataFrame({"x": random.normal(size=80), "y": random.random(80) < 0.2, "id": range(80)})
-    study = read_study(pd.concat([visits] * 4), outcome="y").in_canonical_order()
-    settings = Settings(trees=20, candidates=("x",))
-    held_out = out_of_fold_scores(outcome_learner("forest"), study, settings)
-    assert fit_outcome("forest", study, settings).cutoff == youden_cutoff(study.Y, held_out)
+    noise = {"x": random.normal(size=patients), "y": np.arange(patients) % 3 == 0, "id": range(patients)}
+    study = read_study(pd.concat([pd.DataFrame(noise)] * visits), outcome="y").in_canonical_order()
+    settings = Settings(trees=50, candidates=("x",))
+    predictor, cutoff = fit_outcome("forest", study, settings)
+    scores = predictor.training_scores
+    if scores is None:
+        scores = out_of_fold_scores(outcome_learner("forest"), study, settings)
+    assert cutoff == youden_cutoff(study.Y, scores)
+    assert roc_auc_score(study.Y, scores) < 0.75  # it would be 1 with the other visits in the bag
 
 
 def test_the_methods_state_the_horizon_and_a_note_misses_it():

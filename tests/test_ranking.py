@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -102,3 +104,15 @@ def test_too_large_a_k_is_capped_with_a_note():
     result = select(simulate(80), method="ig", k=500, resamples=0)
     assert result.ranking["rank"].max() == 113
     assert any("capped at 113" in note for note in result.notes)
+
+
+def test_repeat_visits_do_not_make_an_item_that_tells_patients_apart_look_important():
+    random = np.random.default_rng(0)
+    X = np.column_stack([random.integers(18, 90, 150), random.integers(2, size=(150, 8))])
+    visits = Study.from_arrays(X.repeat(3, axis=0), (random.random(150) < 0.5).repeat(3))
+    scores = [
+        select(study, k=9, resamples=0).ranking.set_index("item")["score"]["0"]
+        for study in (visits, replace(visits, groups=np.arange(450) // 3))
+    ]
+    assert scores[0] > 0.1
+    assert abs(scores[1]) < 0.03

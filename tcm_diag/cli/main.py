@@ -7,9 +7,10 @@ import click
 
 from tcm_diag import __version__
 from tcm_diag.cli import calibrate, files, outcome, syndromes
+from tcm_diag.cli.running import Commands
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
 @click.version_option(__version__, prog_name="tcm-diag")
 def main() -> None:
     """Find the symptoms that mark each syndrome, build a diagnostic model and validate it.

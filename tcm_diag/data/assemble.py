@@ -11,12 +11,13 @@ from tcm_diag.arrays import Bools, Floats, Ints
 from tcm_diag.data.checks.problem import Problem
 from tcm_diag.data.formats import Source
 from tcm_diag.data.readings import Inspection, Reading
-from tcm_diag.data.study import Study
+from tcm_diag.data.study import Study, row_ranks
 from tcm_diag.data.table import Column, few
 from tcm_diag.data.words import MISSING, all_normal, is_number
 from tcm_diag.messages import InputError, Message
 
 _BLOCK = 16  # columns written at once, so that each row of X is visited seldom
+_PAIRS_BY_CHANCE = 0.05
 _NO_IDENTIFIER = MISSING | {"-", "无", "none"}
 
 
@@ -41,7 +42,7 @@ def assemble(found: Inspection, source: Source, missing: str) -> tuple[Study, Bo
             column=items[column].name,
         )
     ids = found.identifiers[0] if found.identifiers else None
-    groups, group_notes = _groups(found)
+    groups, group_notes = _groups(found, _copies(found, X, Y))
     counted = [
         Message("{reason}: {count} left out.", reason=why, count=n) for why, n in table.left_out.items()
     ]
@@ -86,7 +87,7 @@ def at_horizon(study: Study, reading: Reading, horizon: float, known: Bools, dro
             **where,
         )
     events = study.Y & (time <= horizon)[:, None]
-    return replace(study, Y=events, time=np.minimum(time, horizon), horizon=horizon)
+    return replace(study, Y=events, time=np.minimum(time, horizon), horizon=horizon, time_column=reading.name)
 
 
 def leave_out(
@@ -119,7 +120,7 @@ def missing_notes(study: Study) -> list[Message]:
     counts = _count_missing(study.X, axis=0)
     worst = [f"{study.items[i].name} {counts[i]}" for i in np.argsort(-counts, kind="stable") if counts[i]]
     note = Message(
-        "Missing answers, filled in from training patients: {count} ({columns}).",
+        "Missing answers, which a model fills in from its training patients: {count} ({columns}).",
         count=int(counts.sum()),
         columns=few(worst, 8),
     )
@@ -145,9 +146,34 @@ def _titles(reading: Reading) -> dict[str, str]:
     return {"en": title, "zh": title} if len(title) > 1 and title != reading.name else {}
 
 
-def _groups(found: Inspection) -> tuple[Ints | None, list[Message]]:
+def _copies(found: Inspection, X: Floats, Y: Floats) -> Ints | None:
+    """A number for each row, shared by rows too alike to be two patients. None if there are none."""
+    items = found.having("item")
+    measured = [place for place, reading in enumerate(items) if reading.item and not reading.item.values]
+    if found.table.as_is or len(measured) < 2:  # many patients give the same yes/no answers
+        return None
+    if len(np.unique(X[:, measured[:6]].sum(axis=1), equal_nan=False)) == len(X):
+        return None
+    agreeing = np.prod([((reading.column.counts / len(X)) ** 2).sum() for reading in items])
+    if agreeing * len(X) ** 2 / 2 > _PAIRS_BY_CHANCE:
+        return None
+    alike = row_ranks(np.column_stack([X, Y]))
+    alike = np.where(np.isnan(X[:, measured]).all(axis=1), len(X) + np.arange(len(X)), alike)
+    return alike if len(np.unique(alike)) < len(X) else None
+
+
+def _groups(found: Inspection, copies: Ints | None) -> tuple[Ints | None, list[Message]]:
     """Rows are joined by a shared group or identifier, directly or through other rows."""
     links, notes = [], []
+    if copies is not None:
+        links.append(copies)
+        notes.append(
+            Message(
+                "Rows that copy an earlier one, measurements included: {count}. Copies stay in one fold; "
+                "`tcm-diag check` lists them.",
+                count=len(copies) - len(np.unique(copies)),
+            )
+        )
     for column in found.identifiers:
         link = _link(column)
         if repeats := len(link) - np.count_nonzero(np.bincount(link)):
@@ -181,7 +207,7 @@ def _groups(found: Inspection) -> tuple[Ints | None, list[Message]]:
         groups = groups[groups]
     distinct, groups = np.unique(groups, return_inverse=True)
     for reading in found.having("group"):
-        if len(distinct) == 1 and links[-1].any():
+        if len(distinct) == 1 and links[-1].any() and found.identifiers:
             raise InputError(
                 "The same {column} stands under every {group}, so all rows would share one fold. If each "
                 "{group} numbers its own patients, make the numbers differ, as in A001 and B001.",

@@ -138,6 +138,12 @@ class _Inspector:
 
     def _opened(self, labels: list[Column]) -> list[Column]:
         """One column that lists each patient's syndromes becomes a column for each syndrome."""
+        if len(labels) > 1 and all(map(self._names_syndromes, labels)):  # as 主证 and 兼证 do
+            joined = Column.of(
+                labels[0].name, ["、".join(row) for row in zip(*map(self._cells, labels), strict=True)]
+            )
+            self.columns = [joined if c is labels[0] else c for c in self.columns if c not in labels[1:]]
+            labels = [joined]
         if len(labels) != 1 or labels[0] in self.positive or self._is_syndrome(labels[0]):
             return labels
         answers = self._answers(labels[0])
@@ -147,6 +153,19 @@ class _Inspector:
             return labels
         self.listed.update(parts := self._split(labels[0]))
         return parts
+
+    def _names_syndromes(self, column: Column) -> bool:
+        return (
+            not self._is_syndrome(column)
+            and roles.is_diagnosis(column)
+            and is_list(self._answers(column), False)
+        )
+
+    def _cells(self, column: Column) -> list[str]:
+        """Each row's words, and nothing for an answer that is missing."""
+        answers = self._answers(column)
+        words = [answers.title(word) if word in answers.given else "" for word in answers.keys]
+        return [words[place] for place in column.codes]
 
     def _at_end(self, end: str, count: int) -> list[Column]:
         columns = [c for c in self.columns if roles.reason_by_header(c) in (None, "syndrome")]

@@ -50,7 +50,7 @@ _SYNDROME_LIST = re.compile(
 )
 _DIAGNOSIS = re.compile(
     r"(中医|[主次兼]要?)?([证證][型候素]|辨[证證]|[主次兼].?[证證])(分型|名称|[编代]码|诊断|类型|分类|结果)*\d?"
-    r"|中医诊断\d?|.{2,}(?<!适应|禁忌)[证證]([积评得]分)?"
+    r"|中医诊断\d?|治[法则]|方[剂药]|处方|.{2,}(?<!适应|禁忌)[证證]([积评得]分)?"
 )
 _QUESTION = re.compile(r".*(是否|有无).*")
 _SEX = re.compile(r"性[别別]|sex|gender")
@@ -71,7 +71,7 @@ def lists_syndromes(column: Column) -> bool:
 
 
 def is_diagnosis(column: Column) -> bool:
-    """Whether the header is a syndrome's name, code or score, as 肺气虚证, 兼证 and 证型编码 are."""
+    """Whether the header is a syndrome's name, code, score or treatment, as 兼证, 证型编码 and 治法 are."""
     return _header_is(_DIAGNOSIS, column)
 
 

@@ -30,6 +30,7 @@ class Study:
     codings: tuple[Item, ...] = ()  # of the labels for which --positive said what means yes
     time: Floats | None = None  # follow-up, cut at the horizon; Y is then the event by the horizon
     horizon: float | None = None
+    time_column: str | None = None
     source: str = ""  # the file's name, without its folder
     simulated: bool = False
     titles: dict[str, dict[str, str]] = field(default_factory=dict)  # item or label: {language: title}

@@ -33,11 +33,13 @@ class Table(NamedTuple):
     nominal: Bools
     exceeds: Ints  # (patients, thresholds): 1 where the code is above the threshold
     first_threshold: Ints  # an item's columns there run from its entry to the next item's
+    units: Ints  # rows with one number, from 0, enter a bootstrap sample together
 
 
 class Workspace(NamedTuple):
     nodes: Ints
-    draws: Ints  # how often each row is in the bootstrap sample
+    unit_draws: Ints  # how often each unit is in the bootstrap sample
+    draws: Ints  # and each row
     rows: Ints  # the rows in the sample, each node's between its START and STOP
     spare_rows: Ints
     items: Ints
@@ -48,7 +50,7 @@ class Workspace(NamedTuple):
     seen: Ints  # the same, as bits
 
 
-def lay_out(binned: Binned, nominal: Bools) -> Table:
+def lay_out(binned: Binned, nominal: Bools, units: Ints | None = None) -> Table:
     codes, levels, _ = binned
     nominal = nominal & (levels > 2) & (levels <= _MOST_CATEGORIES)
     widths = np.where(nominal | (levels > _FEW_LEVELS), 0, levels - 1)
@@ -57,19 +59,22 @@ def lay_out(binned: Binned, nominal: Bools) -> Table:
     threshold = (np.arange(len(item)) - first[item]).astype(np.uint8)
     exceeds = np.zeros((codes.shape[1], -(-len(item) // _LANES) * _LANES), np.uint8)
     exceeds[:, : len(item)] = (codes[item] > threshold[:, None]).T
-    return Table(codes, levels, nominal, exceeds, first.astype(np.uint64))
+    units = np.arange(codes.shape[1]) if units is None else units
+    return Table(codes, levels, nominal, exceeds, first.astype(np.uint64), units.astype(np.uint32))
 
 
 def workspace(table: Table) -> Workspace:
-    n_items, n = table.codes.shape
+    (n_items, n), sizes = table.codes.shape, np.bincount(table.units)
+    counter = np.int16 if len(sizes) * sizes.max() < 2**15 else np.int32
     return Workspace(
         np.zeros((2 * n, 8), np.int64),
+        np.zeros(len(sizes), np.int32),
         np.zeros(n, np.int32),
         np.zeros(n + 1, np.uint32),
         np.zeros(n + 1, np.uint32),
         np.zeros(n_items, np.uint32),
         np.zeros(_DEEPEST_STACK, np.int64),
-        np.zeros((2 * _DEEPEST_STACK, table.exceeds.shape[1]), np.int16 if n < 2**15 else np.int32),
+        np.zeros((2 * _DEEPEST_STACK, table.exceeds.shape[1]), counter),
         np.zeros((256, 2), np.int64),
         np.zeros(256, np.uint8),
         np.zeros(4, np.int64),
@@ -83,7 +88,7 @@ def grow(table: Table, y: Ints, tries: int, persist: bool, seed: int, work: Work
     A node tries `tries` items. If all are constant in it, it is a leaf, unless it is to `persist`.
     """
     nodes, stack, items = work.nodes, work.stack, work.items
-    _draw_bootstrap(y, seed, work)
+    _draw_bootstrap(table, y, seed, work)
     _sum_rows(table, y, work, 0, 0, 1)
     for item in range(len(items)):
         items[item] = item
@@ -198,18 +203,18 @@ def _open_node(nodes: Ints, node: int, parent: int, start: int, stop: int, patie
 
 
 @inlined
-def _draw_bootstrap(y: Ints, seed: int, work: Workspace) -> None:
-    n, draws = len(y), work.draws
-    for row in range(n):
-        draws[row] = 0
-    for draw in range(n):
-        draws[np.uint64(random_below(seed, draw, n))] += 1
-    distinct = cases = 0
-    for row in range(n):
-        work.rows[distinct] = row
-        distinct += draws[row] > 0
-        cases += draws[row] * y[row]
-    _open_node(work.nodes, 0, -1, 0, distinct, n, cases)
+def _draw_bootstrap(table: Table, y: Ints, seed: int, work: Workspace) -> None:
+    n_units = len(work.unit_draws)
+    for unit in range(n_units):
+        work.unit_draws[unit] = 0
+    for draw in range(n_units):
+        work.unit_draws[np.uint64(random_below(seed, draw, n_units))] += 1
+    distinct = patients = cases = 0
+    for row in range(len(y)):
+        work.draws[row] = times = work.unit_draws[table.units[row]]
+        work.rows[np.uint64(distinct)] = row
+        distinct, patients, cases = distinct + (times > 0), patients + times, cases + times * y[row]
+    _open_node(work.nodes, 0, -1, 0, distinct, patients, cases)
 
 
 @inlined

@@ -13,7 +13,7 @@ from tcm_diag.kernels.forest import grow_trees, mean_rates
 from tcm_diag.kernels.tree import CHILD, ITEM, Table, lay_out, workspace
 from tcm_diag.models.base import Predictor
 from tcm_diag.parallel import run_all
-from tcm_diag.selection.forest import tree_seeds
+from tcm_diag.selection.forest import bagged_together, tree_seeds
 from tcm_diag.settings import Settings
 
 
@@ -50,7 +50,8 @@ def fit_forest(study: Study, settings: Settings) -> Forest:
     Otherwise trees on rare symptoms would stop at the root.
     """
     binned = bin_items(study.X, study.nominal)
-    table = lay_out(binned, study.nominal)
+    units = bagged_together(study)
+    table = lay_out(binned, study.nominal, units)
     trees, out_of_bag = [], []
     used = np.zeros(len(study.items), bool)
     for y in np.ascontiguousarray(study.Y.T, np.uint8):
@@ -65,8 +66,8 @@ def fit_forest(study: Study, settings: Settings) -> Forest:
         np.where(used, binned.levels, 1),
         table.nominal & used,
         tuple(trees),
-        # A row that is out of the bag is not unseen if its patient's other visits are in it.
-        training_scores=np.column_stack(out_of_bag) if study.groups is None else None,
+        # With a few large groups, a row that is out of the bag has its group in it.
+        training_scores=np.column_stack(out_of_bag) if study.groups is None or units is not None else None,
     )
 
 

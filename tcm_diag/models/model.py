@@ -48,6 +48,7 @@ class Model:
             usual=tuple(map(_usual_answers, used.imputed().X.T, used.nominal)),
             labels=study.labels,
             codings=study.codings,
+            time=study.time_column,
             horizon=study.horizon,
             titles={name: titles for name, titles in study.titles.items() if name in names},
             **about,

@@ -137,6 +137,11 @@ def number(column: str, value: Any) -> str:
         return "<0.001"
     if abs(value) >= 1e5 or (column == "ratio" and 0 < value < 0.01):
         return f"{value:.2g}"
+    # An item in small units, such as platelets, has a real effect that would round to none.
+    if column in ("coef", "se") and 1e-8 < abs(value) < 0.005:
+        return f"{value:.2g}"
+    if column == "ratio" and 1e-8 < abs(value - 1) < 0.005:
+        return f"{value:.4f}"
     if column == "ratio" and value >= 100:
         return f"{value:.0f}"
     return f"{value:z.{_DECIMALS.get(column, 3)}f}"

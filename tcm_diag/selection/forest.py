@@ -14,6 +14,7 @@ from tcm_diag.parallel import run_all
 from tcm_diag.settings import Settings
 
 _TREES_PER_TASK = 50  # fixed, so that sums do not depend on the number of workers
+_LEAST_GROUPS = 20
 _CELLS_PER_TASK = 500_000
 
 
@@ -24,9 +25,17 @@ def tree_seeds(settings: Settings, patients: int) -> list[Ints]:
     return [seeds[start : start + batch] for start in range(0, settings.trees, batch)]
 
 
+def bagged_together(study: Study) -> Ints | None:
+    """The groups, if there are enough to resample. A row is not out of the bag while its twin visit is in."""
+    if study.groups is None:
+        return None
+    distinct, units = np.unique(study.groups, return_inverse=True)
+    return units if len(distinct) >= _LEAST_GROUPS else None
+
+
 def permutation_importance(study: Study, settings: Settings) -> Floats:
     """(labels, items): the mean drop in out-of-bag accuracy when an item is permuted."""
-    table = lay_out(bin_items(study.X, study.nominal), study.nominal)
+    table = lay_out(bin_items(study.X, study.nominal), study.nominal, bagged_together(study))
     batches = tree_seeds(settings, len(study))
     tasks = [(y, seeds) for y in np.ascontiguousarray(study.Y.T, np.uint8) for seeds in batches]
     sums = run_all(partial(_one_batch, table, bit_planes(table)), tasks, settings.jobs)

@@ -194,7 +194,7 @@ def _methods(plan: _Plan, board: Scoreboard, folds: int, repeats: int) -> list[M
     if plan.ranked_first:
         sentences.append(
             Message(
-                "For the figures marked optimistic, items were instead ranked once on all patients, as in "
+                "Under the paper's protocol, items were instead ranked once on all patients, as in "
                 "Xu et al. 2016."
             )
         )

@@ -96,7 +96,6 @@ def fit(
         name=name,
         calibrator=calibrator,
         cutoffs=np.full(len(study.labels), cutoff),
-        time=reading.get("time"),
         training={**about, "settings": {key: getattr(settings, key) for key in _RECORDED}},
     )
     result.tables, result.findings = _tables(fitted, study), _findings(fitted, one_outcome)

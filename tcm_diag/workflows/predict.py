@@ -48,7 +48,7 @@ def predict(
         tables["explanations"] = _explanations(model, study, ids)
     findings = [
         Message(
-            "Of {patients} patients, {diagnosed} have a diagnosis. None reached the threshold for {others}.",
+            "Patients: {patients}. With a diagnosis: {diagnosed}. None reached the threshold: {others}.",
             patients=len(study),
             diagnosed=int(diagnosed.any(axis=1).sum()),
             others=int((scored & ~diagnosed.any(axis=1)).sum()),

@@ -2,6 +2,7 @@
 
 import numpy as np
 import openpyxl
+import pandas as pd
 import pytest
 
 from tcm_diag import InputError, read_study
@@ -122,3 +123,23 @@ def test_one_new_patient_without_a_tick_beside_zeros(clean):
     frame = clean.assign(汗=cycle("", "√"))
     study = read_study(frame)
     assert read_patients(frame[:1], study.items, study.labels)[0].X[0, -1] == 0
+
+
+def test_copied_rows_share_a_fold_only_where_measurements_rule_out_chance():
+    random = np.random.default_rng(0)
+    table = pd.DataFrame(random.normal(50, 10, (80, 3)).round(1), columns=["hb", "alb", "weight"])
+    table = table.assign(a=random.integers(2, size=80), b=random.integers(2, size=80), y=np.arange(80) % 2)
+    table = pd.concat([table, table.iloc[:5]])
+    groups = read_study(table, outcome="y").groups
+    assert (len(set(groups)), groups[80:].tolist()) == (80, groups[:5].tolist())
+    assert read_study(table, outcome="y", items="a,b").groups is None
+
+
+def test_main_and_further_syndromes_may_stand_in_columns_of_their_own():
+    table = pd.DataFrame(
+        {"a": [0, 1, 1], "主证": ["甲型", "乙型", "甲型"], "兼证": ["", "甲型", "丙型、乙型"]}
+    )
+    study = read_study(table.assign(治法=["补", "清", "补"]), labels="主证,兼证")
+    found = pd.DataFrame(study.Y, columns=study.labels)[["甲型", "乙型", "丙型"]]
+    assert found.to_numpy().tolist() == [[1, 0, 0], [1, 1, 0], [1, 1, 1]]
+    assert study.item_names == ["a"]

@@ -98,7 +98,7 @@ def _terms(words: Wording, name: str, title: Message, *notes: Message) -> View:
         table.assign(term=names), ["term", "coef", "se", "ratio", *_INTERVAL.values(), "p", "item_p", "kept"]
     )
     if separated.any():
-        notes += (Message("* Separated: this term alone decides the outcome of some patients."),)
+        notes += (Message("* Separated: with this term, the outcome of some patients is certain."),)
     headings = {"ratio": ratio_heading(words.result)}
     return View(title, frame, notes=list(notes), headings=headings, optional=("se", "coef"))
 
