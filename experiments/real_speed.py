@@ -18,6 +18,7 @@ from tables import KINDS, simulated_table
 from threadpoolctl import threadpool_limits
 
 from tcm_diag import REAL, REALCV, Study, evaluate, fit, read_study, simulate
+from tcm_diag.models.mlknn import fit_mlknn
 from tcm_diag.models.real import sweep
 from tcm_diag.selection import forest_importance, information_gain
 from tcm_diag.settings import Settings
@@ -38,7 +39,7 @@ def forest(seed: int) -> Iterator[dict]:
 
 def neighbours(seed: int) -> Iterator[dict]:
     """One thread and one syndrome: votes for the training patients and for a tenth as many new ones."""
-    cases = [(kind, 827, peers.SIZES) for kind in KINDS] + [(kind, 100_000, (15,)) for kind in KINDS[:2]]
+    cases = [(kind, 827, peers.SIZES) for kind in KINDS] + [(kind, 100_000, (15,)) for kind in KINDS]
     for kind, patients, sizes in cases:
         X, Y = simulated_table(kind, patients + patients // 9, seed)
         train, y, test = (
@@ -60,8 +61,6 @@ def neighbours(seed: int) -> Iterator[dict]:
 def _our_votes(train: Study, test: np.ndarray, order: np.ndarray, sizes: tuple[int, ...]) -> object:
     if len(sizes) > 1:
         return sweep(train, test, [order], np.sort(sizes), Settings())
-    from tcm_diag.models.mlknn import fit_mlknn
-
     return fit_mlknn(train, Settings(), order[0, : sizes[0]]).predict(test)
 
 
@@ -102,8 +101,22 @@ def warm(seed: int) -> Iterator[dict]:
         yield {"Job": name, "Seconds": best_time(job, 5)}
 
 
+def memory(seed: int) -> Iterator[dict]:
+    """A whole process on every core, which also simulates and reads the gastritis cohort."""
+    for patients in (25_000, 50_000, 100_000):
+        study = f"study = tcm_diag.read_study(tcm_diag.simulate({patients}, {seed}))"
+        run = run_process(
+            [
+                sys.executable,
+                "-c",
+                f"import tcm_diag; {study}; tcm_diag.REAL(n_jobs=-1).fit(study.X, study.Y)",
+            ]
+        )
+        yield {"`REAL().fit`, patients": patients, "Seconds": run.seconds, "Peak MB": run.peak_mb}
+
+
 def main() -> None:
-    parts = {part.__name__: part for part in (forest, neighbours, study, warm)}
+    parts = {part.__name__: part for part in (forest, neighbours, study, warm, memory)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--parts", nargs="+", choices=parts, default=list(parts))
     parser.add_argument("--seed", type=int, default=0)
