@@ -1,4 +1,4 @@
-"""A block of 512 bits as one value, with `&`, `|`, `^` and `~`.
+"""A block of eight 64-bit words as one value, with `&`, `|`, `^`, `~`, `+` and `-` word by word.
 
 numba does not turn short loops over words into vector instructions. A block is a vector to begin with, which
 LLVM maps to the widest registers that the processor has.
@@ -62,32 +62,45 @@ def spread(_: Any, word: Any) -> Any:
     return _BLOCK(types.int64), repeat
 
 
+def _call(builder: Any, name: str, result: Any, block: Any) -> Any:
+    function = cgutils.get_or_insert_function(
+        builder.module, ir.FunctionType(result, [_VECTOR]), f"llvm.{name}.v8i64"
+    )
+    return builder.call(function, [block])
+
+
 @intrinsic
 def count(_: Any, block: Any) -> Any:
-    """How many bits are set."""
+    """How many bits each word has set."""
+    return _BLOCK(_BLOCK), lambda context, builder, signature, blocks: _call(
+        builder, "ctpop", _VECTOR, *blocks
+    )
 
-    def add_up(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        value = arguments[0]
-        for name, result in (("ctpop", _VECTOR), ("vector.reduce.add", _VECTOR.element)):
-            kind = ir.FunctionType(result, [_VECTOR])
-            value = builder.call(
-                cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}.v8i64"), [value]
-            )
-        return value
+
+@intrinsic
+def total(_: Any, block: Any) -> Any:
+    """The sum of the words."""
+
+    def add_up(context: Any, builder: Any, signature: Any, blocks: Any) -> Any:
+        return _call(builder, "vector.reduce.add", _VECTOR.element, *blocks)
 
     return types.int64(_BLOCK), add_up
 
 
-def _define(operation: Any, instruction: str) -> None:
+def _define(instruction: str) -> None:
+    """Python and LLVM have the same names for these operations."""
+
     @intrinsic
     def apply(_: Any, a: Any, b: Any) -> Any:
         return _BLOCK(a, b), lambda context, builder, signature, blocks: getattr(builder, instruction)(
             *blocks
         )
 
-    overload(operation)(lambda a, b: (lambda a, b: apply(a, b)) if a == b == _BLOCK else None)
+    overload(getattr(operator, instruction))(
+        lambda a, b: (lambda a, b: apply(a, b)) if a == b == _BLOCK else None
+    )
 
 
-for _operation in ((operator.and_, "and_"), (operator.or_, "or_"), (operator.xor, "xor")):
-    _define(*_operation)
+for _name in ("and_", "or_", "xor", "add", "sub"):
+    _define(_name)
 overload(operator.invert)(lambda block: (lambda block: block ^ spread(-1)) if block == _BLOCK else None)

@@ -16,9 +16,9 @@ from tcm_diag.kernels.tree import CASES, CHILD, ITEM, PATIENTS, RULE
 grow, random_below, transpose = map(numba.njit, (tree.grow, bits.random_below, bits.transpose))
 
 
-def mixed_table(seed, n):
+def mixed_table(seed, n, finest=300):
     random = np.random.default_rng(seed)
-    levels = [2, 2, 2, 4, 3, 5, 1, 12, 300]
+    levels = [2, 2, 2, 4, 3, 5, 1, 12, finest]
     X = np.column_stack([random.integers(count, size=n) for count in levels]).astype(float)
     y = X[:, 0] + X[:, 3] / 3 + (X[:, 5] % 2) + X[:, 8] / 300 + random.normal(size=n) > 2
     nominal = np.arange(len(levels)) == 5
@@ -78,9 +78,9 @@ def test_with_every_item_tried_each_split_has_the_least_gini(seed):
         members[node[CHILD]], members[node[CHILD] + 1] = rows[~right], rows[right]
 
 
-@pytest.mark.parametrize(("seed", "n"), [(0, 30), (1, 100), (2, 200), (3, 1600)])
+@pytest.mark.parametrize(("seed", "n"), [(0, 30), (1, 100), (2, 200), (3, 1600), (4, 12_000)])
 def test_importance_is_the_mean_over_every_value_that_a_permutation_can_give(seed, n):
-    table, y = mixed_table(seed, n)
+    table, y = mixed_table(seed, n, finest=300 if n < 5000 else 3)
     nodes, draws = grown(table, y, 3, seed)
     lead = 2 * nodes[:, CASES] - nodes[:, PATIENTS]
     coin = np.array([random_below(~seed, node, 2) for node in range(len(nodes))]) == 0
