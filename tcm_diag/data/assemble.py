@@ -11,7 +11,7 @@ from tcm_diag.arrays import Bools, Floats, Ints
 from tcm_diag.data.checks.problem import Problem
 from tcm_diag.data.formats import Source
 from tcm_diag.data.readings import Inspection, Reading
-from tcm_diag.data.study import Study, row_ranks
+from tcm_diag.data.study import Study
 from tcm_diag.data.table import Column, few
 from tcm_diag.data.words import MISSING, all_normal, is_number
 from tcm_diag.messages import InputError, Message
@@ -42,7 +42,7 @@ def assemble(found: Inspection, source: Source, missing: str) -> tuple[Study, Bo
             column=items[column].name,
         )
     ids = found.identifiers[0] if found.identifiers else None
-    groups, group_notes = _groups(found, _copies(found, X, Y))
+    groups, group_notes = _groups(found, _copies(found))
     counted = [
         Message("{reason}: {count} left out.", reason=why, count=n) for why, n in table.left_out.items()
     ]
@@ -146,20 +146,22 @@ def _titles(reading: Reading) -> dict[str, str]:
     return {"en": title, "zh": title} if len(title) > 1 and title != reading.name else {}
 
 
-def _copies(found: Inspection, X: Floats, Y: Floats) -> Ints | None:
+def _copies(found: Inspection) -> Ints | None:
     """A number for each row, shared by rows too alike to be two patients. None if there are none."""
-    items = found.having("item")
-    measured = [place for place, reading in enumerate(items) if reading.item and not reading.item.values]
+    items, rows = found.having("item"), len(found.table)
+    measured = [reading for reading in items if reading.item and not reading.item.values]
     if found.table.as_is or len(measured) < 2:  # many patients give the same yes/no answers
         return None
-    if len(np.unique(X[:, measured[:6]].sum(axis=1), equal_nan=False)) == len(X):
+    digests = np.zeros(rows, np.int64)
+    for reading in (*items, *found.labels):
+        digests *= 0x1E3779B97F4A7C15
+        digests += reading.column.codes
+    unmeasured = np.all([reading.column.blank[reading.column.codes] for reading in measured], axis=0)
+    alike = np.where(unmeasured, rows + np.arange(rows), pd.factorize(digests)[0])
+    if np.bincount(alike).max() == 1:
         return None
-    agreeing = np.prod([((reading.column.counts / len(X)) ** 2).sum() for reading in items])
-    if agreeing * len(X) ** 2 / 2 > _PAIRS_BY_CHANCE:
-        return None
-    alike = row_ranks(np.column_stack([X, Y]))
-    alike = np.where(np.isnan(X[:, measured]).all(axis=1), len(X) + np.arange(len(X)), alike)
-    return alike if len(np.unique(alike)) < len(X) else None
+    agreeing = np.prod([((reading.column.counts / rows) ** 2).sum() for reading in items])
+    return alike if agreeing * rows**2 / 2 < _PAIRS_BY_CHANCE else None
 
 
 def _groups(found: Inspection, copies: Ints | None) -> tuple[Ints | None, list[Message]]:
@@ -219,6 +221,9 @@ def _groups(found: Inspection, copies: Ints | None) -> tuple[Ints | None, list[M
 
 def _link(column: Column) -> Ints:
     """A number for each row, shared by rows with one identifier. Rows without one share nothing."""
-    words = pd.Series(all_normal(column.texts), dtype=object)
+    spellings = all_normal(column.texts)
+    if len(set(spellings)) == len(column.codes):
+        return np.arange(len(spellings))
+    words = pd.Series(spellings, dtype=object)
     link = pd.factorize(words.mask(words.isin(_NO_IDENTIFIER)))[0][column.codes]
     return np.where(link < 0, len(words) + np.arange(len(link)), link)

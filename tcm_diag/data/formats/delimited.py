@@ -27,7 +27,7 @@ _COMMA_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+")
 
 
 def read(path: Path, encoding: str | None) -> Table:
-    _measure(path)
+    lines = _measure(path)
     text, encoding = decode(path.read_bytes(), encoding, path.name)
     # pandas reads a file on several cores if it can take it as it stands.
     as_it_stands = (
@@ -38,15 +38,15 @@ def read(path: Path, encoding: str | None) -> Table:
     if "\0" in text or text[:200].lstrip().startswith(("<?xml", "<html", "<!DOCTYPE", "<table", "{", "[{")):
         raise damaged(path.name, Message("it is not a table of text"))
     try:
-        return _parse(text, path.name, path if as_it_stands else None)
+        return _parse(text, lines, path.name, path if as_it_stands else None)
     except (csv.Error, pd.errors.ParserError) as error:
         if line := re.search(r"fields in line (\d+)", str(error)):
             raise _too_many_cells(path.name, int(line[1])) from None
         raise damaged(path.name, error) from None
 
 
-def _measure(path: Path) -> None:
-    """Refuses a file past the limits without holding it in memory."""
+def _measure(path: Path) -> int:
+    """The number of lines. It refuses a file past the limits without holding it in memory."""
     with path.open("rb") as file:
         block = file.read(4 * _BLOCK)
         end = b"\n" if b"\n" in block else b"\r"
@@ -58,19 +58,20 @@ def _measure(path: Path) -> None:
             raise damaged(path.name, Message("it is not a table of text"))
         lines = 0
         while block:
-            lines += block.count(end)
+            lines += np.count_nonzero(np.frombuffer(block, np.uint8) == ord(end))
             check_size(lines, width, path.name)
             block = file.read(_BLOCK)
+    return lines
 
 
-def _parse(text: str, source: str, path: Path | None) -> Table:
+def _parse(text: str, lines: int, source: str, path: Path | None) -> Table:
     separator = _separator(text)
     if not separator.isascii():  # pandas parses quickly only between single bytes
         text, separator, path = text.replace(separator, ","), ",", None
     sample = _rows(text[: 4 * _BLOCK], separator, 4 * HEAD)
     width = max(map(len, sample), default=0)
     padded = [[cell.strip() for cell in row] + [""] * (width - len(row)) for row in sample]
-    check_size(text.count("\n"), width, source)
+    check_size(lines, width, source)
     place, names = find_header(padded[:HEAD], source)
     if not any(map(any, padded[place + 1 :])):
         return Table([], np.arange(0), source)
