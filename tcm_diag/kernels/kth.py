@@ -33,8 +33,8 @@ def find_kth(keys: Ints, counts: Ints, k: int, guess: int, stride: int, blur: in
             limit += stride
         elif low < 0:
             limit -= stride
-        else:  # counts grow about geometrically with distance
-            share = np.log(k / (low_count + 0.5)) / np.log((high_count + 0.5) / (low_count + 0.5))
+        else:
+            share = (k - 0.5 - low_count) / (high_count - low_count)
             limit = low + int(min(max(share, 0.1), 0.9) * (high - low))
         limit, stride = max(min(limit, high - blur - 1), min(low + blur, high - 1)), min(2 * stride, TOP_KEY)
 
