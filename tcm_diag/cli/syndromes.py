@@ -63,7 +63,7 @@ def fit(model_file: str, force: bool, **flags: Any) -> None:
 @click.argument("data")
 @click.option("--explain", is_flag=True, help="Show the answers that raised and lowered each probability.")
 @click.option("--labels", metavar="COL", help="One column that lists each patient's true syndromes.")
-@options.together(options.file_format, options.missing, options.output)
+@options.together(options.file_format, options.missing, options.workers, options.output)
 def predict(**flags: Any) -> None:
     """Diagnose new patients with a saved model, and validate it if their true labels are there."""
     run_analysis("predict", flags)

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Self
 
 import numpy as np
@@ -42,7 +42,7 @@ class Study:
         cls, X: Floats, Y: Array, nominal: Sequence[int] = (), names: Sequence[str] | None = None
     ) -> Self:
         """A study of bare numbers. `nominal` lists the columns that hold unordered categories."""
-        items = [Item(str(name), "numeric") for name in (range(X.shape[1]) if names is None else names)]
+        items = list(map(_number, range(X.shape[1]) if names is None else names))
         for column in nominal:
             if isinstance(column, bool | np.bool_) or column not in range(-len(items), len(items)):
                 raise InputError(
@@ -141,6 +141,11 @@ def require_moderate(X: Floats, items: Sequence[Item]) -> None:
             "Column {column} holds a number that is infinite or too large to compute with. Correct it.",
             column=items[int(beyond.argmax())].name,
         )
+
+
+@lru_cache(maxsize=4096)  # estimators are refitted on the same columns many times
+def _number(name: object) -> Item:
+    return Item(str(name), "numeric")
 
 
 def row_ranks(table: Floats) -> Ints:

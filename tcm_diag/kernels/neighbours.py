@@ -121,22 +121,24 @@ def _count_one(search: _Search, query: int, n_blocks: int, scratch: _Scratch, fo
     for subset in range(len(subsets.stops)):
         added = add_products(summed, space, subsets, subset, query, blocks, scratch.axes, scratch.factors)
         norm, terms, gap = norm + added[0], terms + added[1], subsets.gaps[subset]
-        unit = TOP_KEY / (2.1 * (norm + subsets.longest[subset]) + 1e-20)
+        key_size = (2.1 * (norm + subsets.longest[subset]) + 1e-20) / TOP_KEY
+        unit = 1 / key_size
         to_keys(keys, products, subsets.norms[subset], blocks, norm, unit)
 
         for place in range(len(places)):
             k, sums = places[place] + (query < space.patterns), found[:, subset, place]
             guess, stride = max(radii[place] + growth[subset, place], 0.0), spread[subset, place]
-            blur = blur_at(subsets, subset, norm, terms, guess + 9 * gap, unit)
-            radius = -1.0
+            ample = 1.5 * guess + 9 * gap
+            blur, radius = blur_at(subsets, subset, norm, terms, ample, unit), -1.0
             if stride < gap and 4 * blur < gap * unit:
                 radius = _step_to_kth(keys, counts, k, guess, gap, unit, sums)
                 bound = radius + gap / 2
             if radius < 0:
                 low, high = find_kth(keys, counts, k, int(guess * unit), int(stride * unit), blur)
-                radius = high / unit
-                blur = blur_at(subsets, subset, norm, terms, radius, unit)
-                low, high, bound = low - blur, min(high + blur, TOP_KEY - 1), (high + 2 * blur) / unit
+                radius = high * key_size
+                if radius > ample:
+                    blur = blur_at(subsets, subset, norm, terms, radius, unit)
+                low, high, bound = low - blur, min(high + blur, TOP_KEY - 1), (high + 2 * blur) * key_size
                 count_up_to(keys, counts, low, high, sums)
                 if sums[1, 0] > 1 and high - low + blur >= gap * unit:  # they may not all be tied
                     rows, distances = scratch.close_rows, scratch.close_distances

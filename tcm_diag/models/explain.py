@@ -1,33 +1,39 @@
 """Which answers raised a patient's probabilities, and which lowered them."""
 
+from functools import partial
+
 import numpy as np
 
 from tcm_diag.arrays import Floats
-from tcm_diag.models.base import EachLabel, Predictor
+from tcm_diag.models.base import EachLabel
 from tcm_diag.models.model import Model
+from tcm_diag.parallel import Progress, run_all
 
 
-def answer_effects(model: Model, answers: Floats) -> Floats:
+def answer_effects(model: Model, answers: Floats, jobs: int | None, progress: Progress | None) -> Floats:
     """(patient, label, item): the probability, less its mean over the training answers to that item.
 
     An answer that was not given has no effect.
     """
-    X, whole = model.widened(answers), model.predictor
-    usual = dict(zip(whole.used.tolist(), model.usual, strict=True))
-    parts = whole.parts if isinstance(whole, EachLabel) else [whole]
-    effects = np.concatenate([_effects(part, X, usual) for part in parts], axis=1)
-    return np.where(np.isnan(answers)[:, None], 0, effects)
+    X = model.widened(answers)
+    work = partial(_item_effects, model, X, model.predictor.predict(X))
+    effects = np.zeros((len(X), len(model.labels), len(model.items)))
+    for item, own in enumerate(run_all(work, range(len(model.items)), jobs, progress)):
+        effects[:, :, item] = np.where(np.isnan(answers[:, [item]]), 0, own)
+    return effects
 
 
-def _effects(predictor: Predictor, X: Floats, usual: dict[int, Floats]) -> Floats:
-    actual, used = predictor.predict(X), set(predictor.used.tolist())
-    effects = np.zeros((*actual.shape, len(usual)))
-    for place, (column, (values, shares)) in enumerate(usual.items()):
-        if column in used:
-            patients, other = np.nonzero(X[:, [column]] != values)
-            changed = X[patients]
-            changed[:, column] = values[other]
-            if len(changed):
-                gaps = shares[other, None] * (actual[patients] - predictor.predict(changed))
-                np.add.at(effects[:, :, place], patients, gaps)
+def _item_effects(model: Model, X: Floats, actual: Floats, item: int) -> Floats:
+    whole, (values, shares) = model.predictor, model.usual[item]
+    column = whole.used[item]
+    patients, other = np.nonzero(X[:, [column]] != values)
+    changed, scores = X[patients], actual[patients]
+    changed[:, column] = values[other]
+    if len(changed) and isinstance(whole, EachLabel):  # most labels do not read the item
+        for label in (label for label, part in enumerate(whole.parts) if column in part.used):
+            scores[:, [label]] = whole.parts[label].predict(changed)
+    elif len(changed):
+        scores = whole.predict(changed)
+    effects = np.zeros(actual.shape)
+    np.add.at(effects, patients, shares[other, None] * (actual[patients] - scores))
     return effects

@@ -13,7 +13,7 @@ from tcm_diag.data.study import Study, require_moderate
 from tcm_diag.messages import InputError
 from tcm_diag.models.base import Predictor
 
-_MOST_ALTERNATIVES = 7
+_MOST_GRADES = 7
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,7 +117,7 @@ class Model:
 
 def _usual_answers(answers: Floats, nominal: bool) -> Floats:
     values, counts = np.unique(answers, return_counts=True)
-    if len(values) > _MOST_ALTERNATIVES and not nominal:
-        middles = (np.arange(_MOST_ALTERNATIVES) + 0.5) / _MOST_ALTERNATIVES
+    if len(values) > _MOST_GRADES and not nominal:
+        middles = np.array([1, 3, 5, 7]) / 8  # of the four quarters
         values, counts = np.unique(np.quantile(answers, middles, method="lower"), return_counts=True)
     return np.array([values, counts / counts.sum()])

@@ -32,7 +32,7 @@ def check(data: Source | None = None, second: Source | None = None, **reading: A
     `reading` holds the options of `read_study`. Faults in cells are reported, not raised.
     """
     if isinstance(data, Study) or isinstance(second, Study):
-        raise InputError("A Study no longer shows how it was read. Give check the file or the DataFrame.")
+        raise InputError("A Study does not show how it was read. Give check the file or the DataFrame.")
     source = simulate() if data is None else data
     options = {name: value for name, value in reading.items() if name not in ("missing", "horizon")}
     found = inspect(source, **options)

@@ -16,6 +16,7 @@ from tcm_diag.metrics.roc import auc, delong_interval, diagnostic_rates
 from tcm_diag.models.explain import answer_effects
 from tcm_diag.models.model import Model
 from tcm_diag.models.storage import load_model
+from tcm_diag.parallel import Progress
 from tcm_diag.report.result import Result
 from tcm_diag.workflows.common import make_result
 
@@ -24,7 +25,13 @@ _LEAST_EFFECT = 1e-9
 
 
 def predict(
-    model: Model | str | os.PathLike[str], data: Any, *, explain: bool = False, **reading: Any
+    model: Model | str | os.PathLike[str],
+    data: Any,
+    *,
+    explain: bool = False,
+    jobs: int | None = None,
+    progress: Progress | None = None,
+    **reading: Any,
 ) -> Result:
     """Probabilities and diagnoses for the patients in `data`, who need answer only the model's items.
 
@@ -45,7 +52,9 @@ def predict(
     }
     tables = {"predictions": pd.DataFrame(predictions)}
     if explain:
-        tables["explanations"] = _explanations(model, study, ids)
+        tables["explanations"] = _explanations(
+            model, study, ids, answer_effects(model, study.X, jobs, progress)
+        )
     findings = [
         Message(
             "Patients: {patients}. With a diagnosis: {diagnosed}. None reached the threshold: {others}.",
@@ -79,8 +88,7 @@ def predict(
     return result
 
 
-def _explanations(model: Model, study: Study, ids: Array) -> pd.DataFrame:
-    effects = answer_effects(model, study.X)
+def _explanations(model: Model, study: Study, ids: Array, effects: Floats) -> pd.DataFrame:
     order = np.argsort(-effects, axis=-1, kind="stable")
     ordered, place = np.take_along_axis(effects, order, axis=-1), np.arange(len(model.items))
     raising = (ordered > _LEAST_EFFECT) & (place < _EACH_WAY)
