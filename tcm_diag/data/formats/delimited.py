@@ -58,7 +58,7 @@ def _measure(path: Path) -> int:
             raise damaged(path.name, Message("it is not a table of text"))
         lines = 0
         while block:
-            lines += np.count_nonzero(np.frombuffer(block, np.uint8) == ord(end))
+            lines += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord(end)))
             check_size(lines, width, path.name)
             block = file.read(_BLOCK)
     return lines
