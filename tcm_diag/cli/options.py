@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from tcm_diag.messages import LANGUAGES
-from tcm_diag.settings import FOLDS, PROTOCOLS, TIES, Settings
+from tcm_diag.settings import FOLDS, METHODS, PROTOCOLS, TIES, Settings
 
 Decorator = Callable[[Any], Any]
 
@@ -62,6 +62,10 @@ protocol = click.option(
     type=click.Choice(PROTOCOLS),
     help="'paper' also chooses items on everyone first, which is optimistic. [default: nested]",
 )
+method = click.option(
+    "--method", type=click.Choice(METHODS), help="Rank by forest or by information gain. [default: rf]"
+)
+k = click.option("--k", type=int, help=f"Items kept for each syndrome. [default: {Settings.k}]")
 neighbors = click.option(
     "--neighbors", type=int, help=f"Neighbours that vote. [default: {Settings.neighbors}]"
 )

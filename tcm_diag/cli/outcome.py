@@ -7,7 +7,7 @@ import click
 from tcm_diag.cli import options
 from tcm_diag.cli.running import run_analysis
 from tcm_diag.models.catalogue import MODELS
-from tcm_diag.settings import FOLDS, METHODS, Settings
+from tcm_diag.settings import FOLDS
 
 
 @click.command()
@@ -39,8 +39,8 @@ def screen(**flags: Any) -> None:
 @click.option("--bootstraps", type=int, help="Resamples for --folds bootstrap. [default: 200]")
 @options.protocol
 @options.screening
-@click.option("--method", type=click.Choice(METHODS), help=f"REAL's ranking. [default: {Settings.method}]")
-@click.option("--k", type=int, help=f"Items that REAL keeps. [default: {Settings.k}]")
+@options.method
+@options.k
 @options.neighbors
 @options.trees
 @options.seed

@@ -7,13 +7,9 @@ import click
 from tcm_diag.cli import calibrate, options
 from tcm_diag.cli.running import run_analysis
 from tcm_diag.models.catalogue import COMPARED, MODELS
-from tcm_diag.settings import CALIBRATORS, METHODS, RESAMPLES, SIZES, Settings
+from tcm_diag.settings import CALIBRATORS, RESAMPLES, SIZES, Settings
 
 _study = options.together(options.data, options.labels, options.reading)
-_method = click.option(
-    "--method", type=click.Choice(METHODS), help="Rank by forest or by information gain. [default: rf]"
-)
-_k = click.option("--k", type=int, help=f"Items kept for each syndrome. [default: {Settings.k}]")
 _smoothing = click.option("--smoothing", type=float, help=f"ML-kNN's s. [default: {Settings.smoothing:g}]")
 _models = options.together(options.neighbors, _smoothing, options.trees, options.seed)
 _repeats = click.option("--repeats", type=int, help="Times to repeat with other folds. [default: 1]")
@@ -21,7 +17,7 @@ _repeats = click.option("--repeats", type=int, help="Times to repeat with other 
 
 @click.command()
 @click.option("--method", help="rf (forest), ig (information gain) or rf,ig. [default: rf]")
-@_k
+@options.k
 @click.option("--resamples", type=int, help=f"Resamples for stability; 0 for none. [default: {RESAMPLES}]")
 @options.together(options.trees, options.seed, _study, options.workers, options.output)
 def select(**flags: Any) -> None:
@@ -41,7 +37,9 @@ def evaluate(**flags: Any) -> None:
 
 @click.command()
 @click.option("--models", help=f"Any of {', '.join(MODELS)}. [default: {','.join(COMPARED)}]")
-@options.together(_method, _k, options.folds, _repeats, _models, _study, options.workers, options.output)
+@options.together(
+    options.method, options.k, options.folds, _repeats, _models, _study, options.workers, options.output
+)
 def compare(**flags: Any) -> None:
     """Cross-validate several models on the same folds."""
     run_analysis("compare", flags)
@@ -51,7 +49,9 @@ def compare(**flags: Any) -> None:
 @click.option("--model", type=click.Choice(MODELS), help="[default: real-tuned, or stepwise for an outcome]")
 @click.option("--calibrator", type=click.Choice(CALIBRATORS), help="Calibrate, as `calibrate` tests it.")
 @click.option("--out", "model_file", required=True, metavar="FILE", help="The model file to write.")
-@options.together(options.force, _method, _k, _models, options.outcome, options.screening, options.ties)
+@options.together(
+    options.force, options.method, options.k, _models, options.outcome, options.screening, options.ties
+)
 @options.together(calibrate.no_screen, calibrate.tuning, _study, options.workers, options.printing)
 def fit(model_file: str, force: bool, **flags: Any) -> None:
     """Fit a model on all patients and save it."""

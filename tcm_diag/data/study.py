@@ -74,6 +74,11 @@ class Study:
         return np.array([item.kind == "categorical" for item in self.items], bool)
 
     @property
+    def units(self) -> Ints:
+        """For each row, the number (from 0) of the patient or group that it moves with."""
+        return np.arange(len(self)) if self.groups is None else np.unique(self.groups, return_inverse=True)[1]
+
+    @property
     def censored(self) -> Bools:
         """Who left before the horizon without the event, so that their outcome is unknown."""
         if self.time is None or self.horizon is None:

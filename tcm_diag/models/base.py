@@ -86,6 +86,12 @@ def for_label(study: Study, label: int, notes: Sequence[Message]) -> tuple[Messa
     return tuple(Message("For {label}: {note}", label=study.labels[label], note=note) for note in notes)
 
 
+def held_out_scores(learner: Learner, fitted: Predictor, study: Study, settings: Settings) -> Floats:
+    """The training scores that the fit gave for free or, if it gave none, out-of-fold ones."""
+    free = fitted.training_scores
+    return out_of_fold_scores(learner, study, settings) if free is None else free
+
+
 def out_of_fold_scores(learner: Learner, study: Study, settings: Settings) -> Floats:
     """Each training row's scores from a model that was fitted without it, in five folds."""
     splits = inner_folds(study, settings.seed)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tcm_diag.data.study import Study
 from tcm_diag.metrics.roc import youden_cutoff
-from tcm_diag.models.base import Learner, Predictor, out_of_fold_scores
+from tcm_diag.models.base import Learner, Predictor, held_out_scores
 from tcm_diag.models.catalogue import learner
 from tcm_diag.models.screened import fit_on_items
 from tcm_diag.selection.univariate import screen_items
@@ -32,11 +32,8 @@ def outcome_learner(model: str) -> Learner:
 def with_cutoff(fit: Learner, study: Study, settings: Settings) -> Diagnosis:
     """The fitted model with Youden's cut-off, chosen on training scores that overfitting cannot flatter."""
     predictor = fit(study, settings)
-    scores = predictor.training_scores
-    if scores is None:
-        scores = (
-            out_of_fold_scores(fit, study, settings) if len(predictor.used) else predictor.predict(study.X)
-        )
+    is_constant = predictor.training_scores is None and not len(predictor.used)
+    scores = predictor.predict(study.X) if is_constant else held_out_scores(fit, predictor, study, settings)
     return Diagnosis(predictor, youden_cutoff(study.Y[:, 0], scores[:, 0]))
 
 

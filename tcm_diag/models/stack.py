@@ -7,7 +7,7 @@ from scipy.special import expit, logit
 
 from tcm_diag.arrays import Floats, Ints
 from tcm_diag.data.study import Study
-from tcm_diag.models.base import Learner, Predictor, out_of_fold_scores
+from tcm_diag.models.base import Learner, Predictor, held_out_scores
 from tcm_diag.models.blend import Blend, fit_blend
 from tcm_diag.models.forest import fit_forest
 from tcm_diag.models.logistic import fit_logistic
@@ -36,12 +36,7 @@ class Stack(Predictor):
 
 def fit_stack(study: Study, settings: Settings) -> Stack:
     members = tuple(learn(study, settings) for learn in _MEMBERS)
-    held_out = [
-        out_of_fold_scores(learn, study, settings)
-        if member.training_scores is None
-        else member.training_scores
-        for learn, member in zip(_MEMBERS, members, strict=True)
-    ]
+    held_out = [held_out_scores(*pair, study, settings) for pair in zip(_MEMBERS, members, strict=True)]
     prevalence = (study.Y.sum(axis=0) + 0.5) / (len(study) + 1)
     opinions = _opinions(held_out, prevalence)
     blend, _ = fit_blend(opinions, study.Y.ravel(), _PENALTY)

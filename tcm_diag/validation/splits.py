@@ -30,11 +30,6 @@ class Split:
         return np.delete(np.arange(self.patients), self.test) if self.drawn is None else self.drawn
 
 
-def units(study: Study) -> Ints:
-    """For each row, the number (from 0) of the patient or group that it moves with."""
-    return np.arange(len(study)) if study.groups is None else np.unique(study.groups, return_inverse=True)[1]
-
-
 def patient_numbers(study: Study) -> Ints | None:
     """Which rows have one identifier, without the identifiers. None if every row is a patient."""
     if study.ids is None or study.groups is None:
@@ -47,7 +42,7 @@ def patient_numbers(study: Study) -> Ints | None:
 def fold_numbers(study: Study, folds: int, seed: int, repeat: int = 0) -> Ints:
     """Each row's fold: shuffled, stratified over all labels, no fold empty and no group divided."""
     require_count("folds", folds, least=2)
-    unit = units(study)
+    unit = study.units
     counts = np.column_stack([np.bincount(unit, column) for column in (None, *study.Y.T)]).astype(np.int64)
     if folds > len(counts):
         raise InputError(
@@ -86,7 +81,7 @@ def inner_folds(study: Study, seed: int, folds: int = 5) -> list[Split]:
 
 def shuffled_rows(study: Study, seed: int, repeat: int) -> Ints:
     """A permutation in which groups of one size change places whole, and rows mix within each group."""
-    unit, random = units(study), np.random.default_rng([seed, repeat])
+    unit, random = study.units, np.random.default_rng([seed, repeat])
     sizes = np.bincount(unit)
     dealt = np.lexsort([random.permutation(len(study)), random.permutation(len(sizes))[unit], sizes[unit]])
     order = np.empty(len(study), np.int64)
@@ -109,14 +104,14 @@ def hold_outs(study: Study, repeats: int, seed: int, parts: int = 5) -> list[Spl
 
 
 def leave_one_out(study: Study) -> list[Split]:
-    unit = units(study)
+    unit = study.units
     return [Split(1, fold + 1, np.flatnonzero(unit == fold), len(study)) for fold in range(unit.max() + 1)]
 
 
 def bootstraps(study: Study, repeats: int, seed: int) -> list[Split]:
     """Patients or groups drawn with replacement to train on; the test rows are the whole study."""
     require_count("repeats", repeats)
-    unit, everyone = units(study), np.arange(len(study))
+    unit, everyone = study.units, np.arange(len(study))
     n_units = unit.max() + 1
     draws = np.random.default_rng(seed).multinomial(n_units, np.full(n_units, 1 / n_units), size=repeats)
     return [

@@ -19,7 +19,7 @@ from tcm_diag.report.result import Result
 from tcm_diag.selection.univariate import require_items
 from tcm_diag.settings import CALIBRATORS, CLASSIFIERS, Settings, some_of, split_settings
 from tcm_diag.validation.loop import resample, tally
-from tcm_diag.validation.splits import Split, hold_outs, units
+from tcm_diag.validation.splits import Split, hold_outs
 from tcm_diag.workflows import calibration_text as text
 from tcm_diag.workflows.calibration_tables import HeldOut, RiskTables, selection, summary
 from tcm_diag.workflows.common import Data, make_result, open_study, wants_outcome_cohort, without_censored
@@ -109,7 +109,7 @@ def calibrate(
 
 
 def _splits(study: Study, repeats: int, seed: int) -> list[Split]:
-    if (groups := int(units(study).max()) + 1) < _PARTS:
+    if (groups := int(study.units.max()) + 1) < _PARTS:
         raise InputError(
             "An 80/20 split needs at least {least} groups, and there are {groups}. Leave out --group.",
             least=_PARTS,

@@ -20,7 +20,7 @@ from tcm_diag.data.table import few
 from tcm_diag.data.words import number_text
 from tcm_diag.messages import InputError, Message
 from tcm_diag.report.result import Result
-from tcm_diag.workflows.common import make_result
+from tcm_diag.workflows.common import cooccurrence, make_result
 
 AMBIGUOUS = ("undeclared_code", "unclear_coding")  # the problems that leave the tables provisional
 _SENTENCES_OF_A_KIND = 10
@@ -52,7 +52,7 @@ def check(data: Source | None = None, second: Source | None = None, **reading: A
         "overview": _overview(found, study, int(alike.sum()), problems),
         "items": _items(found),
         "labels": _labels(found, study),
-        "cooccurrence": _cooccurrence(study),
+        "cooccurrence": cooccurrence(study),
         "set_aside": _set_aside(found),
         **_problem_tables(problems),
     }
@@ -124,12 +124,6 @@ def _labels(found: Inspection, study: Study) -> pd.DataFrame:
     labels["prevalence"] = labels["cases"] / (len(study) or np.nan)
     labels["missing"] = np.array([reading.missing for reading in found.labels], np.int64)
     return labels
-
-
-def _cooccurrence(study: Study) -> pd.DataFrame:
-    Y = study.Y.astype(np.float64)
-    table = pd.MultiIndex.from_product([study.labels] * 2, names=["label", "other"]).to_frame(index=False)
-    return table.assign(patients=(Y.T @ Y).astype(np.int64).ravel())
 
 
 def _set_aside(found: Inspection) -> pd.DataFrame:

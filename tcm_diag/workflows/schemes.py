@@ -16,7 +16,7 @@ from tcm_diag.models.outcome import with_cutoff
 from tcm_diag.parallel import Progress
 from tcm_diag.settings import Settings, as_list
 from tcm_diag.validation.loop import resample
-from tcm_diag.validation.splits import Split, bootstraps, hold_outs, k_fold, leave_one_out, units
+from tcm_diag.validation.splits import Split, bootstraps, hold_outs, k_fold, leave_one_out
 from tcm_diag.workflows.one_outcome import rarer_count
 
 LOO, HOLDOUT, BOOTSTRAP = "loo", "holdout", "bootstrap"
@@ -144,5 +144,5 @@ def _require_patients(name: str, study: Study) -> None:
             others=len(study) - events,
             most=rarer_count(study),
         )
-    if units(study).max() == 0:
+    if study.units.max() == 0:
         raise InputError("All patients are in one group, so none can be held out. Check --group.")

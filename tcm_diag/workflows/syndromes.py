@@ -6,7 +6,6 @@ from typing import Any, TypeAlias
 from tcm_diag.data.study import Study
 from tcm_diag.messages import InputError, Message
 from tcm_diag.settings import Settings, as_list, require_count
-from tcm_diag.validation.splits import units
 from tcm_diag.workflows.common import Data, open_study, without_censored
 
 Names: TypeAlias = str | Sequence[str]
@@ -57,7 +56,7 @@ def describe_folds(folds: int, repeats: int, study: Study) -> list[Message]:
             repeats=repeats,
         )
     ]
-    if study.groups is not None and units(study).max() + 1 == folds:
+    if study.groups is not None and study.units.max() + 1 == folds:
         sentences[0] = Message(
             "Each of the {folds} groups was tested in turn on models fitted to the others; imputation, "
             "scaling, ranking and tuning used the training groups alone.",
