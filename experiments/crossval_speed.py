@@ -15,7 +15,7 @@ from harness import TCM_DIAG, best_time, print_table, public_data, run_process
 from scipy.special import expit
 from threadpoolctl import threadpool_limits
 
-from tcm_diag.kernels.logistic import solve_logistic
+from tcm_diag.kernels.regression.logistic import solve_logistic
 
 PEER = Path(__file__).with_suffix(".R")
 Row = dict[str, object]

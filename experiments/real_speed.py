@@ -18,8 +18,8 @@ from tables import KINDS, simulated_table
 from threadpoolctl import threadpool_limits
 
 from tcm_diag import REAL, REALCV, Study, evaluate, fit, read_study, simulate
-from tcm_diag.models.mlknn import fit_mlknn
-from tcm_diag.models.real import sweep
+from tcm_diag.models.neighbours.mlknn import fit_mlknn
+from tcm_diag.models.neighbours.real import sweep
 from tcm_diag.selection import forest_importance, information_gain
 from tcm_diag.settings import Settings
 

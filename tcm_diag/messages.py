@@ -1,6 +1,7 @@
 """Sentences for users. They are written in English where they arise, and translated when shown."""
 
 import tomllib
+from collections.abc import Iterable
 from functools import cache, partial
 from importlib.resources import files
 from typing import Any, Self
@@ -28,15 +29,12 @@ class Message(str):
         return partial(Message, self.template, **self.values), ()
 
 
-class InputError(ValueError):
-    """A mistake in the user's file or settings. The message gives the problem, then the remedy."""
-
-    def __init__(self, template: str, /, **values: Any) -> None:
-        self.message = Message(template, **values)
-        super().__init__(self.message)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return partial(type(self), self.message.template, **self.message.values), ()
+def lines(sentences: Iterable[Message]) -> Message:
+    """One message that has a line for each sentence."""
+    parts = {f"line{number}": sentence for number, sentence in enumerate(sentences)}
+    if len(parts) == 1:
+        return parts["line0"]
+    return Message("\n".join(f"{{{name}}}" for name in parts), **parts)
 
 
 def translate(text: str, lang: str) -> str:

@@ -6,7 +6,7 @@ from typing import TypeAlias, TypeVar
 
 from joblib import Parallel, delayed, parallel_config
 
-from tcm_diag.messages import InputError
+from tcm_diag.problems import InputError
 from tcm_diag.settings import require_count
 
 Task = TypeVar("Task")

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from numbers import Integral
 from typing import Any
 
-from tcm_diag.messages import InputError
+from tcm_diag.problems import InputError
 
 METHODS = ("rf", "ig")
 PROTOCOLS = ("nested", "paper")

@@ -5,7 +5,8 @@ import tomllib
 from pathlib import Path
 
 import tcm_diag
-from tcm_diag.messages import InputError, Message, catalogue, translate
+from tcm_diag.messages import Message, catalogue, translate
+from tcm_diag.problems import InputError
 
 PACKAGE = Path(tcm_diag.__file__).parent
 
@@ -17,7 +18,7 @@ def templates_in_source():
                 "Message",
                 "InputError",
             )
-            if is_message and path.name != "messages.py":
+            if is_message and path.name not in ("messages.py", "problems.py"):
                 assert isinstance(node.args[0], ast.Constant), (
                     f"{path}:{node.lineno} needs a literal template"
                 )

@@ -7,7 +7,7 @@ from scipy.special import expit, logit
 
 from tcm_diag.arrays import Bools, Floats
 from tcm_diag.calibration.curve import Curve
-from tcm_diag.kernels.logistic import solve_logistic
+from tcm_diag.kernels.regression.logistic import solve_logistic
 
 _SUREST = 1e-15  # keeps the log-odds of 0 and 1 finite
 _LARGEST = np.finfo(float).max

@@ -8,8 +8,8 @@ import numpy as np
 
 from tcm_diag.arrays import Bools, Floats, Ints
 from tcm_diag.calibration.curve import Curve
-from tcm_diag.kernels.rpr import fit_polynomials, polynomial_risks
-from tcm_diag.messages import InputError
+from tcm_diag.kernels.rpr.solver import fit_polynomials, polynomial_risks
+from tcm_diag.problems import InputError
 
 MOST_DEGREE = 20
 TUNING_FOLDS = 3

@@ -14,7 +14,8 @@ import click
 import tcm_diag
 from tcm_diag.cli.progress import ProgressLine
 from tcm_diag.language import default_language
-from tcm_diag.messages import InputError, Message, translate
+from tcm_diag.messages import Message, translate
+from tcm_diag.problems import InputError
 
 if TYPE_CHECKING:
     from tcm_diag.report.result import Result

@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 
 from tcm_diag.arrays import Bools, Floats, Ints
-from tcm_diag.data.checks.problem import Problem
 from tcm_diag.data.formats import Source
 from tcm_diag.data.readings import Inspection, Reading
 from tcm_diag.data.study import Study
 from tcm_diag.data.table import Column, few
 from tcm_diag.data.words import MISSING, all_normal, is_number
-from tcm_diag.messages import InputError, Message
+from tcm_diag.messages import Message
+from tcm_diag.problems import InputError, Problem
 
 _BLOCK = 16  # columns written at once, so that each row of X is visited seldom
 _PAIRS_BY_CHANCE = 0.05

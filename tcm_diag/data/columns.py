@@ -21,7 +21,7 @@ from tcm_diag.data.readings import Inspection, Reading, Role
 from tcm_diag.data.scale import Entry, Scale, ScaleItem, Syndrome, bundled_scales, load_scale
 from tcm_diag.data.table import Column, Table
 from tcm_diag.data.words import YES_NO, key
-from tcm_diag.messages import InputError
+from tcm_diag.problems import InputError
 
 _LEAST_MATCHES = 5  # age, sex, smoking and alcohol do not make a table a bundled scale's
 

@@ -20,7 +20,8 @@ from tcm_diag.data.reader import Reader
 from tcm_diag.data.readings import Inspection
 from tcm_diag.data.study import Study
 from tcm_diag.data.table import Column, few
-from tcm_diag.messages import InputError, Message
+from tcm_diag.messages import Message
+from tcm_diag.problems import InputError
 
 
 def read_patients(

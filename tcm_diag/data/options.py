@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 from tcm_diag.data.scale import Entry, Scale, loose_name
 from tcm_diag.data.table import Column, few
 from tcm_diag.data.words import bare, key
-from tcm_diag.messages import InputError
+from tcm_diag.problems import InputError
 from tcm_diag.settings import as_list
 
 PerColumn: TypeAlias = dict[Column | None, tuple[str, ...]]  # what holds for every column stands under None

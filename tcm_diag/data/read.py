@@ -19,7 +19,7 @@ from tcm_diag.data.new_patients import read_patients
 from tcm_diag.data.readings import Inspection
 from tcm_diag.data.scale import Scale
 from tcm_diag.data.study import Study
-from tcm_diag.messages import InputError
+from tcm_diag.problems import InputError
 
 __all__ = ["inspect", "read_columns", "read_patients", "read_study", "read_table"]
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from tcm_diag.data.item import Kind
 from tcm_diag.data.scale_format import MAX_BYTES, parse_scale
-from tcm_diag.messages import InputError
+from tcm_diag.problems import InputError
 
 DEFAULT_SCALE = "gastritis"
 

@@ -8,7 +8,8 @@ from itertools import pairwise
 from typing import Any, get_args
 
 from tcm_diag.data.item import Kind
-from tcm_diag.messages import InputError, Message
+from tcm_diag.messages import Message
+from tcm_diag.problems import InputError
 
 FORMAT = 1
 MAX_BYTES = 20_000_000

@@ -4,15 +4,17 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
+from pathlib import Path
 from typing import Self
 
 import numpy as np
 
 from tcm_diag.arrays import Array, Bools, Floats, Ints
 from tcm_diag.data.item import Item
-from tcm_diag.messages import InputError, Message
+from tcm_diag.messages import Message
+from tcm_diag.problems import InputError
 
-_PER_PATIENT = ("X", "Y", "rows", "ids", "groups", "time")
+_PER_PATIENT = ("X", "Y", "rows", "ids", "groups", "time", "patients", "weights")
 _LARGEST = 1e302  # ranges and sums of larger answers overflow
 
 
@@ -36,6 +38,10 @@ class Study:
     titles: dict[str, dict[str, str]] = field(default_factory=dict)  # item or label: {language: title}
     left_out: dict[Message, int] = field(default_factory=dict)  # reason: rows
     notes: tuple[Message, ...] = ()
+    patients: Ints | None = None  # rows with one number are one patient's visits; None if none repeats
+    weights: Floats | None = None  # how much each row counts; None if all count alike
+    subgroups: dict[str, Array] = field(default_factory=dict)  # column: each row's answer as text, "" if none
+    files: tuple[Path, ...] = ()  # every file that was read, so that no output replaces one
 
     @classmethod
     def from_arrays(
@@ -88,7 +94,8 @@ class Study:
     def take(self, rows: Array) -> Self:
         """These patients only, by position or by mask."""
         parts = {name: getattr(self, name) for name in _PER_PATIENT}
-        return replace(self, **{name: part[rows] for name, part in parts.items() if part is not None})
+        taken = {name: part[rows] for name, part in parts.items() if part is not None}
+        return replace(self, subgroups={name: part[rows] for name, part in self.subgroups.items()}, **taken)
 
     def with_items(self, columns: Sequence[int] | Ints) -> Self:
         return replace(self, X=self.X[:, columns], items=tuple(self.items[column] for column in columns))

@@ -11,7 +11,8 @@ import pandas as pd
 
 from tcm_diag.arrays import Array, Bools, Floats, Ints
 from tcm_diag.data.words import all_normal, is_number, number_text
-from tcm_diag.messages import InputError, Message
+from tcm_diag.messages import Message
+from tcm_diag.problems import InputError
 
 MAX_ROWS = 1_048_576  # those of an Excel sheet
 MAX_COLUMNS = 16_384

@@ -8,9 +8,9 @@ from scipy.optimize import brentq
 from scipy.special import chdtrc, expit, logit
 
 from tcm_diag.arrays import Bools, Floats, Ints
-from tcm_diag.kernels.logistic import solve_logistic
-from tcm_diag.messages import InputError
+from tcm_diag.kernels.regression.logistic import solve_logistic
 from tcm_diag.metrics.labels import as_labels
+from tcm_diag.problems import InputError
 from tcm_diag.settings import require_count
 
 BINS = 10

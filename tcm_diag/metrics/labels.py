@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from tcm_diag.arrays import Bools
-from tcm_diag.messages import InputError
+from tcm_diag.problems import InputError
 
 
 def as_labels(labels: Any) -> Bools:

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from tcm_diag.arrays import Bools, Floats, Ints
-from tcm_diag.messages import InputError
 from tcm_diag.metrics.labels import as_labels
+from tcm_diag.problems import InputError
 
 METRICS = (
     "hamming_loss",

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tcm_diag.arrays import Bools, Floats, Ints
-from tcm_diag.messages import InputError
 from tcm_diag.metrics.labels import as_labels
+from tcm_diag.problems import InputError
 
 Z_95 = 1.959963984540054
 

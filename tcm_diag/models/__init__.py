@@ -1,1 +1,1 @@
-"""Models: each is a `fit_` function that returns a `Predictor`, with a thin estimator round some."""
+"""Models, by family. Each is a `fit_` function that returns a `Predictor`."""

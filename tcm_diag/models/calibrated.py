@@ -11,9 +11,10 @@ from tcm_diag.arrays import Floats, Ints
 from tcm_diag.calibration.catalogue import curve_notes, fit_curve
 from tcm_diag.calibration.curve import Curve
 from tcm_diag.data.study import Study
-from tcm_diag.messages import InputError, Message
+from tcm_diag.messages import Message
 from tcm_diag.models.base import Predictor, for_label
 from tcm_diag.models.classifiers import fit_models
+from tcm_diag.problems import InputError
 from tcm_diag.settings import CALIBRATORS, Settings, require_one_of
 from tcm_diag.validation.loop import pooled, resample
 from tcm_diag.validation.splits import inner_folds

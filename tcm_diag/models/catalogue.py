@@ -10,17 +10,17 @@ if TYPE_CHECKING:
 
 _LEARNERS = {
     "prevalence": ("prevalence", "fit_prevalence"),
-    "mlknn": ("mlknn", "fit_mlknn"),
-    "real": ("real", "fit_real"),
-    "real-tuned": ("real_tuned", "fit_real_tuned"),
-    "logistic": ("logistic", "fit_logistic"),
-    "stepwise": ("stepwise", "fit_stepwise"),
-    "forest": ("forest", "fit_forest"),
-    "svm": ("svm", "fit_svm"),
-    "mlp": ("mlp", "fit_mlp"),
-    "stack": ("stack", "fit_stack"),
-    "chain": ("transformations", "fit_chain"),
-    "powerset": ("transformations", "fit_powerset"),
+    "mlknn": ("neighbours.mlknn", "fit_mlknn"),
+    "real": ("neighbours.real", "fit_real"),
+    "real-tuned": ("neighbours.real_tuned", "fit_real_tuned"),
+    "logistic": ("regression.logistic", "fit_logistic"),
+    "stepwise": ("regression.stepwise", "fit_stepwise"),
+    "forest": ("nonlinear.forest", "fit_forest"),
+    "svm": ("nonlinear.svm", "fit_svm"),
+    "mlp": ("nonlinear.mlp", "fit_mlp"),
+    "stack": ("ensembles.stack", "fit_stack"),
+    "chain": ("ensembles.transformations", "fit_chain"),
+    "powerset": ("ensembles.transformations", "fit_powerset"),
 }
 MODELS = tuple(_LEARNERS)
 COMPARED = ("prevalence", "mlknn", "real", "real-tuned", "logistic", "forest", "stack")  # by default

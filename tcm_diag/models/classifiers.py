@@ -10,9 +10,9 @@ from tcm_diag.data.study import Study
 from tcm_diag.messages import Message
 from tcm_diag.models.base import EachLabel, Predictor, side_by_side
 from tcm_diag.models.catalogue import learner
-from tcm_diag.models.plain_logistic import fit_plain_logistic
+from tcm_diag.models.regression.plain_logistic import fit_plain_logistic
+from tcm_diag.models.regression.stepwise import screen_and_search
 from tcm_diag.models.screened import Screened, fit_on_items
-from tcm_diag.models.stepwise import screen_and_search
 from tcm_diag.selection.cox import cox_screen
 from tcm_diag.selection.design import Design, design_notes
 from tcm_diag.settings import CLASSIFIERS, Settings

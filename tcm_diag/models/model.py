@@ -10,8 +10,8 @@ from tcm_diag.arrays import Bools, Floats, Ints
 from tcm_diag.data.item import Item
 from tcm_diag.data.new_patients import read_patients
 from tcm_diag.data.study import Study, require_moderate
-from tcm_diag.messages import InputError
 from tcm_diag.models.base import Predictor
+from tcm_diag.problems import InputError
 
 _MOST_GRADES = 7
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import pandas as pd
 
-from tcm_diag.messages import InputError
+from tcm_diag.problems import InputError
 
 if TYPE_CHECKING:
     from xlsxwriter import Workbook

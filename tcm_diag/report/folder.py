@@ -5,7 +5,8 @@ from collections.abc import Callable
 from itertools import count
 from pathlib import Path
 
-from tcm_diag.messages import InputError, Message
+from tcm_diag.messages import Message
+from tcm_diag.problems import InputError
 from tcm_diag.report.files import SCRATCH_PREFIX, Place, check_writable, scratch_folder, writing_to
 
 # A line a file that we wrote: its hash and its name. It is how our files are told from the user's.

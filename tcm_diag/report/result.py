@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from tcm_diag.language import default_language
-from tcm_diag.messages import LANGUAGES, InputError, Message
+from tcm_diag.messages import LANGUAGES, Message
+from tcm_diag.problems import InputError
 from tcm_diag.report.files import Place
 from tcm_diag.settings import require_one_of
 

@@ -8,8 +8,8 @@ from scipy.special import chdtrc
 
 from tcm_diag.arrays import Array, Bools, Floats, Ints
 from tcm_diag.data.study import Study
-from tcm_diag.kernels.cox import RiskSets, newton, partial_likelihood, score_and_information
-from tcm_diag.kernels.linear import cholesky, cholesky_inverse
+from tcm_diag.kernels.regression.algebra import cholesky, cholesky_inverse
+from tcm_diag.kernels.regression.cox import RiskSets, newton, partial_likelihood, score_and_information
 from tcm_diag.messages import Message
 from tcm_diag.selection.design import Design, design_notes
 from tcm_diag.selection.univariate import SCREEN_LEVEL, named

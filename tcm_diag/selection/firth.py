@@ -6,9 +6,9 @@ import numpy as np
 
 from tcm_diag.arrays import Bools, Floats
 from tcm_diag.data.study import Study
-from tcm_diag.kernels.firth import firth, separated_columns
-from tcm_diag.kernels.linear import cholesky, cholesky_inverse, weighted_gram
-from tcm_diag.kernels.logistic import newton
+from tcm_diag.kernels.regression.algebra import cholesky, cholesky_inverse, weighted_gram
+from tcm_diag.kernels.regression.firth import firth, separated_columns
+from tcm_diag.kernels.regression.logistic import newton
 from tcm_diag.messages import Message
 from tcm_diag.selection.design import Design
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from tcm_diag.arrays import Floats
 from tcm_diag.data.study import Study
-from tcm_diag.kernels.binning import bin_items, count_levels
+from tcm_diag.kernels.trees.binning import bin_items, count_levels
 
 _MOST_DISTINCT, _BINS = 10, 5
 

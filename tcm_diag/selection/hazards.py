@@ -3,8 +3,8 @@
 import numpy as np
 
 from tcm_diag.arrays import Bools, Floats
-from tcm_diag.kernels.cox import RiskSets
-from tcm_diag.kernels.linear import cholesky, cholesky_solve
+from tcm_diag.kernels.regression.algebra import cholesky, cholesky_solve
+from tcm_diag.kernels.regression.cox import RiskSets
 from tcm_diag.selection.cox import CoxData, CoxFit, RatioTest
 
 

@@ -9,9 +9,9 @@ from scipy.special import chdtrc
 
 from tcm_diag.arrays import Bools, Ints
 from tcm_diag.data.study import Study
-from tcm_diag.kernels.logistic import solve_logistic
-from tcm_diag.kernels.stepwise import search
-from tcm_diag.kernels.tables import collapse
+from tcm_diag.kernels.regression.logistic import solve_logistic
+from tcm_diag.kernels.regression.stepwise import search
+from tcm_diag.kernels.regression.tables import collapse
 from tcm_diag.messages import Message
 from tcm_diag.selection.design import Design, design_notes
 from tcm_diag.selection.firth import Estimates, estimate_notes, finite_estimates, independent_columns

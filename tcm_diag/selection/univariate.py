@@ -13,9 +13,9 @@ from tcm_diag.data.scale import loose_name
 from tcm_diag.data.study import Study
 from tcm_diag.data.table import MAX_COLUMNS, few
 from tcm_diag.data.words import bare
-from tcm_diag.kernels.logistic import solve_logistic
-from tcm_diag.kernels.tables import SAME_CHANCE, fisher_by_enumeration, tabulate
-from tcm_diag.messages import InputError
+from tcm_diag.kernels.regression.logistic import solve_logistic
+from tcm_diag.kernels.regression.tables import SAME_CHANCE, fisher_by_enumeration, tabulate
+from tcm_diag.problems import InputError
 from tcm_diag.settings import Settings
 
 SCREEN_LEVEL = 0.10

@@ -10,11 +10,12 @@ import numpy as np
 from tcm_diag.arrays import Bools, Floats
 from tcm_diag.calibration.rpr import check_grid
 from tcm_diag.data.study import Study
-from tcm_diag.messages import InputError, Message
+from tcm_diag.messages import Message
 from tcm_diag.models.calibrated import LEAST_CASES, fit_variants, scarce_labels, with_censoring_as_label
 from tcm_diag.models.catalogue import MODELS
 from tcm_diag.models.classifiers import fit_models, screened_items
 from tcm_diag.parallel import Progress
+from tcm_diag.problems import InputError
 from tcm_diag.report.result import Result
 from tcm_diag.selection.univariate import require_items
 from tcm_diag.settings import CALIBRATORS, CLASSIFIERS, Settings, some_of, split_settings

@@ -10,7 +10,6 @@ from tcm_diag.data.assemble import assemble, leave_out, missing_notes
 from tcm_diag.data.checks.double_entry import Comparison, compare_entries
 from tcm_diag.data.checks.forms import form_problems, identifier_problems, is_unclear
 from tcm_diag.data.checks.patterns import alike_patients, table_problems
-from tcm_diag.data.checks.problem import Problem
 from tcm_diag.data.formats import Source
 from tcm_diag.data.read import inspect
 from tcm_diag.data.readings import Inspection, Reading
@@ -18,7 +17,8 @@ from tcm_diag.data.simulate import simulate
 from tcm_diag.data.study import Study
 from tcm_diag.data.table import few
 from tcm_diag.data.words import number_text
-from tcm_diag.messages import InputError, Message
+from tcm_diag.messages import Message
+from tcm_diag.problems import InputError, Problem
 from tcm_diag.report.result import Result
 from tcm_diag.workflows.common import cooccurrence, make_result
 
@@ -140,7 +140,7 @@ def _problem_tables(problems: list[Problem]) -> dict[str, pd.DataFrame]:
             p.column,
             p.other,
             len(p.rows) or None,
-            ", ".join(map(str, few(p.rows[:20].tolist()))),
+            ", ".join(map(str, few(list(p.rows[:20])))),
             p.stops,
         )
         for p in problems
@@ -150,7 +150,7 @@ def _problem_tables(problems: list[Problem]) -> dict[str, pd.DataFrame]:
     by_row = table[["problem", "column", "other"]].take(
         np.repeat(table.index, [len(p.rows) for p in problems])
     )
-    by_row.insert(0, "row", np.concatenate([np.empty(0, np.int64), *(p.rows for p in problems)]))
+    by_row.insert(0, "row", np.concatenate([np.empty(0, np.int64), *(p.rows for p in problems)]).astype(int))
     return {"problems": table, "problem_rows": by_row.sort_values("row", kind="stable", ignore_index=True)}
 
 

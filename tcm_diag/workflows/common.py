@@ -16,7 +16,8 @@ from tcm_diag.data.scale import load_scale
 from tcm_diag.data.simulate import simulate
 from tcm_diag.data.simulate_outcome import simulate_outcome
 from tcm_diag.data.study import Study
-from tcm_diag.messages import InputError, Message
+from tcm_diag.messages import Message
+from tcm_diag.problems import InputError
 from tcm_diag.report.result import BUILT_IN, NESTED, Result
 
 Data: TypeAlias = Study | pd.DataFrame | str | os.PathLike[str] | None

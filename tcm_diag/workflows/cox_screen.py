@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from tcm_diag.data.study import Study
-from tcm_diag.messages import InputError, Message
+from tcm_diag.messages import Message
+from tcm_diag.problems import InputError
 from tcm_diag.report.result import Result
 from tcm_diag.selection.cox import STAY_LEVEL, CoxFit, CoxScreen, RatioTest, cox_screen
 from tcm_diag.selection.hazards import proportional_hazards

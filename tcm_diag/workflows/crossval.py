@@ -12,8 +12,8 @@ from tcm_diag.messages import Message
 from tcm_diag.models.base import Learner, Predictor
 from tcm_diag.models.catalogue import learner
 from tcm_diag.models.outcome import outcome_learner
+from tcm_diag.models.regression.stepwise import as_predictor
 from tcm_diag.models.screened import fit_on_items
-from tcm_diag.models.stepwise import as_predictor
 from tcm_diag.parallel import Progress
 from tcm_diag.report.result import Result
 from tcm_diag.selection.stepwise import stepwise

@@ -9,11 +9,11 @@ import numpy as np
 from tcm_diag.arrays import Floats, Ints
 from tcm_diag.data.study import Study
 from tcm_diag.messages import Message
-from tcm_diag.models.mlknn import fit_mlknn
+from tcm_diag.models.neighbours.mlknn import fit_mlknn
+from tcm_diag.models.neighbours.real import sweep
+from tcm_diag.models.neighbours.real_tuned import fit_real_tuned
+from tcm_diag.models.neighbours.votes import require_neighbours
 from tcm_diag.models.prevalence import fit_prevalence
-from tcm_diag.models.real import sweep
-from tcm_diag.models.real_tuned import fit_real_tuned
-from tcm_diag.models.votes import require_neighbours
 from tcm_diag.parallel import Progress
 from tcm_diag.report.result import Result
 from tcm_diag.selection.ranking import rank_items

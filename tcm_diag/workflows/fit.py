@@ -12,9 +12,9 @@ from tcm_diag.metrics.roc import youden_cutoff
 from tcm_diag.models.base import Predictor
 from tcm_diag.models.calibrated import fit_calibrated
 from tcm_diag.models.catalogue import RANKING_MODELS, learner
+from tcm_diag.models.file.archive import write_model
 from tcm_diag.models.model import Model
 from tcm_diag.models.outcome import fit_outcome
-from tcm_diag.models.storage import write_model
 from tcm_diag.report.files import Place, check_replaceable, replacing
 from tcm_diag.report.result import Result
 from tcm_diag.selection.univariate import require_items

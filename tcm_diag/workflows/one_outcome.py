@@ -8,8 +8,9 @@ from scipy.special import ndtr
 
 from tcm_diag.arrays import Floats
 from tcm_diag.data.study import Study
-from tcm_diag.messages import InputError, Message
+from tcm_diag.messages import Message
 from tcm_diag.metrics.roc import Z_95
+from tcm_diag.problems import InputError
 from tcm_diag.selection.stepwise import ENTRY_LEVEL, REMOVAL_LEVEL
 from tcm_diag.selection.univariate import SCREEN_LEVEL, require_items
 from tcm_diag.settings import Settings

@@ -14,8 +14,8 @@ from tcm_diag.metrics.calibration import ece
 from tcm_diag.metrics.multilabel import METRICS, Scored, rankable
 from tcm_diag.metrics.roc import auc, delong_interval, diagnostic_rates
 from tcm_diag.models.explain import answer_effects
+from tcm_diag.models.file.archive import load_model
 from tcm_diag.models.model import Model
-from tcm_diag.models.storage import load_model
 from tcm_diag.parallel import Progress
 from tcm_diag.report.result import Result
 from tcm_diag.workflows.common import make_result

@@ -9,7 +9,8 @@ from tcm_diag import __version__
 from tcm_diag.data.scale import DEFAULT_SCALE, Scale, ScaleItem, load_scale
 from tcm_diag.data.scale_writer import scale_text
 from tcm_diag.data.words import number_text
-from tcm_diag.messages import LANGUAGES, InputError, Message, translate
+from tcm_diag.messages import LANGUAGES, Message, translate
+from tcm_diag.problems import InputError
 from tcm_diag.report.files import Place, check_replaceable, replacing
 from tcm_diag.report.result import Result
 from tcm_diag.settings import require_one_of

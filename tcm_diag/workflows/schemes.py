@@ -10,10 +10,11 @@ import numpy as np
 
 from tcm_diag.arrays import Floats, Ints
 from tcm_diag.data.study import Study, row_ranks
-from tcm_diag.messages import InputError, Message
+from tcm_diag.messages import Message
 from tcm_diag.models.base import Learner
 from tcm_diag.models.outcome import with_cutoff
 from tcm_diag.parallel import Progress
+from tcm_diag.problems import InputError
 from tcm_diag.settings import Settings, as_list
 from tcm_diag.validation.loop import resample
 from tcm_diag.validation.splits import Split, bootstraps, hold_outs, k_fold, leave_one_out

@@ -9,7 +9,7 @@ import pandas as pd
 from tcm_diag.data.study import Study
 from tcm_diag.messages import Message
 from tcm_diag.metrics.roc import auc, delong_interval, diagnostic_rates, youden_cutoff
-from tcm_diag.models.stepwise import as_predictor, screen_and_search
+from tcm_diag.models.regression.stepwise import as_predictor, screen_and_search
 from tcm_diag.parallel import Progress
 from tcm_diag.report.result import Result
 from tcm_diag.selection.design import Design

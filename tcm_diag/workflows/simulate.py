@@ -6,7 +6,7 @@ import pandas as pd
 
 from tcm_diag.data.simulate import simulate, simulate_outcome
 from tcm_diag.data.table import MAX_CELLS, MAX_ROWS
-from tcm_diag.messages import InputError
+from tcm_diag.problems import InputError
 from tcm_diag.report.files import Place, check_replaceable, replacing, write_csv, write_xlsx
 
 _COHORTS = {"syndromes": simulate, "outcome": simulate_outcome}

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 from tcm_diag.data.study import Study
-from tcm_diag.messages import InputError, Message
+from tcm_diag.messages import Message
+from tcm_diag.problems import InputError
 from tcm_diag.settings import Settings, as_list, require_count
 from tcm_diag.workflows.common import Data, open_study, without_censored
 

@@ -3,7 +3,8 @@
 from typing import TYPE_CHECKING, Any
 
 from tcm_diag.data.scale import Entry, Scale, ScaleItem
-from tcm_diag.messages import InputError, Message, translate
+from tcm_diag.messages import Message, translate
+from tcm_diag.problems import InputError
 from tcm_diag.report.files import SHEET_COLUMNS, SHEET_ROWS, Place, open_workbook
 
 if TYPE_CHECKING:

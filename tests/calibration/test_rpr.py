@@ -8,7 +8,7 @@ from scipy import sparse
 
 from tcm_diag.calibration import PolynomialCalibrator
 from tcm_diag.calibration.rpr import fit_rpr
-from tcm_diag.messages import InputError
+from tcm_diag.problems import InputError
 
 STEPS = np.arange(200)
 SCORES = (STEPS + 0.5) / 200

@@ -4,8 +4,8 @@ import statsmodels.api as sm
 from scipy.special import expit, logit
 from scipy.stats import chi2, rankdata
 
-from tcm_diag.messages import InputError
 from tcm_diag.metrics import calibration, ece, hosmer_lemeshow, mce
+from tcm_diag.problems import InputError
 
 
 def true_risks(seed, size):

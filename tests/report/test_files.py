@@ -7,7 +7,7 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from tcm_diag.messages import InputError
+from tcm_diag.problems import InputError
 from tcm_diag.report.files import csv_text, replacing, write_csv, write_xlsx
 from tcm_diag.report.folder import check_free, fill
 

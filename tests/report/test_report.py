@@ -13,7 +13,8 @@ import pytest
 from PIL import Image
 
 import tcm_diag
-from tcm_diag.messages import InputError, catalogue
+from tcm_diag.messages import catalogue
+from tcm_diag.problems import InputError
 from tcm_diag.report.command import command_words
 from tcm_diag.report.figures import fonts
 from tcm_diag.report.references import REFERENCES, cited_in

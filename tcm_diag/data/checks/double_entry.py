@@ -10,12 +10,12 @@ import pandas as pd
 from tcm_diag.arrays import Array, Ints
 from tcm_diag.data.checks.cells import differing
 from tcm_diag.data.checks.forms import identifier_keys
-from tcm_diag.data.checks.problem import Problem
 from tcm_diag.data.options import scale_entry
 from tcm_diag.data.readings import Inspection, Reading
 from tcm_diag.data.scale import Scale, loose_name
 from tcm_diag.data.table import Column, few
-from tcm_diag.messages import InputError, Message
+from tcm_diag.messages import Message
+from tcm_diag.problems import InputError, Problem
 
 _COLUMNS = ["id", "column", "first", "second", "kind", "first_row", "second_row"]
 

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from tcm_diag.arrays import Bools
-from tcm_diag.data.checks.problem import Problem
 from tcm_diag.data.readings import Inspection, Reading
 from tcm_diag.data.table import Column, few
 from tcm_diag.data.words import MISSING, normal, number_text
 from tcm_diag.messages import Message
+from tcm_diag.problems import Problem
 
 
 def form_problems(found: Inspection) -> list[Problem]:

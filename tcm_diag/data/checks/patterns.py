@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from tcm_diag.arrays import Bools, Floats, Ints
-from tcm_diag.data.checks.problem import Problem
 from tcm_diag.data.study import Study, row_ranks
 from tcm_diag.data.table import few
 from tcm_diag.messages import Message
+from tcm_diag.problems import Problem
 from tcm_diag.settings import FOLDS
 
 RARE_SHARE = 0.05

@@ -11,7 +11,7 @@ import pandas as pd
 
 from tcm_diag.data.table import Column, Table, cell_text, check_size
 from tcm_diag.data.words import key
-from tcm_diag.messages import InputError
+from tcm_diag.problems import InputError
 
 Source: TypeAlias = pd.DataFrame | str | os.PathLike[str]
 

@@ -15,7 +15,8 @@ import pandas as pd
 from tcm_diag.data.formats.layout import HEAD, find_header, tidy
 from tcm_diag.data.formats.text import decode
 from tcm_diag.data.table import Column, Table, check_size, damaged, few
-from tcm_diag.messages import InputError, Message
+from tcm_diag.messages import Message
+from tcm_diag.problems import InputError
 
 _BLOCK = 1 << 20
 _SEPARATORS = ",\t;|， "

@@ -16,7 +16,8 @@ from tcm_diag.arrays import Array
 from tcm_diag.data.formats.text import decode
 from tcm_diag.data.table import Column, Table, check_size, damaged
 from tcm_diag.data.words import key
-from tcm_diag.messages import InputError, Message
+from tcm_diag.messages import Message
+from tcm_diag.problems import InputError
 
 # An entry mark and the name; the question's column, line and colour; the field's column, line, type, width
 # and colour; the question.

@@ -11,7 +11,8 @@ import numpy as np
 from tcm_diag.arrays import Bools, Ints
 from tcm_diag.data.table import Column, Table, few
 from tcm_diag.data.words import INAPPLICABLE, KNOWN, MISSING, is_number, normal
-from tcm_diag.messages import InputError, Message
+from tcm_diag.messages import Message
+from tcm_diag.problems import InputError
 
 HEAD = 60  # the header is among this many first rows that hold anything
 

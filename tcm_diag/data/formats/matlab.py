@@ -10,7 +10,7 @@ from scipy import io, sparse
 
 from tcm_diag.arrays import Floats
 from tcm_diag.data.table import Column, Table, check_size, damaged
-from tcm_diag.messages import InputError
+from tcm_diag.problems import InputError
 
 Shape: TypeAlias = tuple[int, int]
 

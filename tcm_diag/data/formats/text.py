@@ -2,7 +2,7 @@
 
 from charset_normalizer import from_bytes
 
-from tcm_diag.messages import InputError
+from tcm_diag.problems import InputError
 
 _ENCODINGS = ["utf_8", "gb18030", "big5", "utf_16", "utf_16_le", "cp1252"]
 

@@ -12,7 +12,8 @@ import numpy as np
 from tcm_diag.data.formats.text import decode
 from tcm_diag.data.table import Column, Table, check_size, damaged
 from tcm_diag.data.words import key
-from tcm_diag.messages import InputError, Message
+from tcm_diag.messages import Message
+from tcm_diag.problems import InputError
 
 _DATE_TYPE = re.compile(r"""(?im)^(\s*@attribute\s+(?:'[^']*'|"[^"]*"|\S+)\s+)date\b.*""")
 _KEYWORD_TAB = re.compile(r"(?im)^\s*(@\w+)\t")

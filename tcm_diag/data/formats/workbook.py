@@ -16,7 +16,8 @@ from tcm_diag.arrays import Array
 from tcm_diag.data.formats.layout import HEAD, find_header, tidy
 from tcm_diag.data.table import Column, Table, cell_text, check_size, damaged
 from tcm_diag.data.words import normal
-from tcm_diag.messages import InputError, Message
+from tcm_diag.messages import Message
+from tcm_diag.problems import InputError
 
 MAX_UNPACKED = 1 << 30
 _MAX_EMPTY_CELLS = 10_000_000  # calamine holds the whole rectangle around a sheet's cells

@@ -1,0 +1,60 @@
+"""Calibration as a scikit-learn estimator."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from sklearn.base import clone
+
+from tcm_diag.data.study import Study
+from tcm_diag.estimators.base import TableClassifier, seed_of
+from tcm_diag.models.base import Predictor
+from tcm_diag.models.calibrated import fit_variants
+from tcm_diag.models.catalogue import learner
+from tcm_diag.settings import Settings
+
+
+class CalibratedClassifier(TableClassifier):
+    """A model whose scores pass through a calibrator that is fitted to its 5-fold out-of-fold scores.
+
+    `estimator` is one of this package's classifiers, or a model's name such as "forest" or "svm", whose
+    settings are `model_settings`, as in `{"trees": 200}`. It gets every item. `calibrator` is "platt",
+    "isotonic", "rpr" or "none". Each label has its own curve, in `curves_`.
+    """
+
+    def __init__(
+        self,
+        estimator: str | TableClassifier = "forest",
+        calibrator: str = "rpr",
+        model_settings: dict[str, Any] | None = None,
+        categorical: Sequence[int] | None = None,
+        random_state: Any = 0,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.estimator = estimator
+        self.calibrator = calibrator
+        self.model_settings = model_settings
+        self.categorical = categorical
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+    def _learn(self, study: Study) -> Predictor:
+        if not isinstance(self.estimator, str | TableClassifier):
+            raise TypeError(
+                "estimator must be a tcm_diag classifier or a model's name. For another library's model, fit "
+                "a calibrator of tcm_diag.calibration to its out-of-fold scores."
+            )
+        if len(study) < 2:
+            raise ValueError("Calibration holds patients out, which cannot be done with 1 sample.")
+        settings = Settings(
+            seed=seed_of(self.random_state), jobs=self.n_jobs or 1, **(self.model_settings or {})
+        )
+        (variants,) = fit_variants(partial(_fit, self.estimator), [self.calibrator], study, settings).values()
+        self.curves_ = variants[self.calibrator].curves
+        return variants[self.calibrator]
+
+
+def _fit(estimator: str | TableClassifier, study: Study, settings: Settings) -> dict[str, Predictor]:
+    if isinstance(estimator, str):
+        return {estimator: learner(estimator)(study, settings)}
+    return {type(estimator).__name__: clone(estimator)._learn(study)}

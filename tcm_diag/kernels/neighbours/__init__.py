@@ -1,0 +1,1 @@
+"""Distances between patients, and counts of their nearest neighbours."""

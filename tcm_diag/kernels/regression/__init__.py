@@ -1,0 +1,1 @@
+"""Solvers for logistic, Cox and other fitted functions, and the tables of a screen."""

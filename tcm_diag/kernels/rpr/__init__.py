@@ -1,0 +1,1 @@
+"""The solver of shape-restricted polynomial regression."""

@@ -1,0 +1,1 @@
+"""Random forests: binning, growing trees, and permutation importance."""

@@ -1,0 +1,198 @@
+"""Out-of-bag permutation importance, as the exact mean over all permutations.
+
+Out-of-bag rows travel through a tree as bit masks. On the way back up, each node learns which rows its
+subtree would get right. Permuting an item then changes accuracy by a telescoping sum over the nodes that
+split on it: the rows that reach a node, ignoring that item, are sent to each child in proportion to the
+rows whose value of the item leads there.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tcm_diag.arrays import Floats, Ints
+from tcm_diag.kernels.jit import inlined, kernel
+from tcm_diag.kernels.trees.bits import random_below, transpose
+from tcm_diag.kernels.trees.blocks import WORDS, count, load, spread, store, total
+from tcm_diag.kernels.trees.tree import CASES, CHILD, ITEM, PARENT, PATIENTS, RULE, Table, Workspace, grow
+
+_BLOCKS = 8  # taken at a time, so that the masks along a path stay in the fastest cache
+
+
+class Planes(NamedTuple):
+    """Each patient's codes as bits: in binary for an ordered item, and one bit a category otherwise."""
+
+    bits: Ints  # (patients, words)
+    first: Ints  # an item's bits run from its entry to the next item's
+
+
+class _Masks(NamedTuple):
+    """Sets of out-of-bag rows. Each is `_BLOCKS` consecutive blocks."""
+
+    planes: Ints  # who has each bit set
+    cases: Ints
+    reaching: Ints  # for each depth of the current path, who gets there
+    turning: Ints  # who would go right there
+    correct: Ints  # whom the subtree of the right child, and then of the left, would get right
+
+
+def bit_planes(table: Table) -> Planes:
+    widths = np.where(table.nominal, table.levels, np.ceil(np.log2(table.levels)).astype(np.int64))
+    first = np.concatenate([[0], np.cumsum(widths)])
+    item = np.repeat(np.arange(len(widths)), widths)
+    place = (np.arange(len(item)) - first[item]).astype(np.uint8)[:, None]
+    codes = table.codes[item]
+    planes = np.zeros((codes.shape[1], -(-len(item) // 64) * 64), np.uint8)
+    planes[:, : len(item)] = np.where(table.nominal[item, None], codes == place, (codes >> place) & 1).T
+    return Planes(np.packbits(planes, axis=1, bitorder="little").view(np.int64), first)
+
+
+@kernel
+def summed_importance(
+    table: Table, planes: Planes, y: Ints, tries: int, seeds: Ints, work: Workspace
+) -> Floats:
+    """Each item's drop in out-of-bag accuracy, summed over one tree a seed."""
+    drops, square = np.zeros(len(table.levels)), np.empty(64, np.int64)
+    bits, cases = _new_masks(64 * planes.bits.shape[1]), _new_masks(1)
+    donors, gains = np.zeros(len(work.nodes), np.int64), np.zeros(len(work.nodes), np.int64)
+    for seed in seeds:
+        n_nodes = grow(table, y, tries, False, seed, work)
+        out_of_bag, n_out = work.spare_rows, 0
+        for row in range(len(y)):
+            out_of_bag[n_out] = row
+            n_out += work.draws[row] == 0
+        if n_nodes == 1 or n_out == 0:
+            continue
+        depths = _height(work.nodes, n_nodes, work.rows) + 1
+        masks = _Masks(bits, cases, _new_masks(depths), _new_masks(depths), _new_masks(2 * depths))
+        for start in range(0, n_out, 64 * WORDS * _BLOCKS):
+            blocks = _gather(planes, y, out_of_bag, start, n_out, square, masks)
+            _walk(table, planes, work.nodes, seed, blocks, masks, donors, gains)
+        for node in range(1, n_nodes):
+            drops[work.nodes[work.nodes[node, PARENT], ITEM]] -= donors[node] * gains[node] / (n_out * n_out)
+            donors[node] = gains[node] = 0
+    return drops
+
+
+@kernel
+def _new_masks(how_many: int) -> Ints:
+    return np.empty((how_many * _BLOCKS, WORDS), np.int64)
+
+
+@inlined
+def _height(nodes: Ints, n_nodes: int, depths: Ints) -> int:
+    """`depths` is room for a number for each pair of children."""
+    depths[0] = height = 0
+    for pair in range(1, (n_nodes + 1) // 2):
+        depths[pair] = depth = depths[(nodes[2 * pair, PARENT] + 1) // 2] + 1
+        height = max(height, depth)
+    return height
+
+
+@inlined
+def _gather(planes: Planes, y: Ints, rows: Ints, start: int, stop: int, square: Ints, masks: _Masks) -> int:
+    """Turn the next rows into masks, and return how many blocks they fill."""
+    blocks = min(-((start - stop) // (64 * WORDS)), _BLOCKS)
+    for place in range(blocks * WORDS):
+        block, word, first = place // WORDS, place % WORDS, start + 64 * place
+        n_rows = max(0, min(64, stop - first))
+        everyone = cases = 0
+        for bit in range(n_rows):
+            everyone |= 1 << bit
+            cases |= np.int64(y[rows[first + bit]]) << bit
+        masks.reaching[block, word], masks.cases[block, word] = everyone, cases
+        for part in range(planes.bits.shape[1] if n_rows else 0):
+            for bit in range(n_rows):
+                square[bit] = planes.bits[rows[first + bit], part]
+            transpose(square)
+            for bit in range(64):
+                masks.planes[(64 * part + bit) * _BLOCKS + block, word] = square[bit]
+    return blocks
+
+
+@inlined
+def _walk(
+    table: Table,
+    planes: Planes,
+    nodes: Ints,
+    seed: int,
+    blocks: int,
+    masks: _Masks,
+    donors: Ints,
+    gains: Ints,
+) -> None:
+    """Depth first. Left children have odd numbers, and `at` is where the current depth's masks start."""
+    node = at = 0
+    while True:
+        while nodes[node, CHILD]:
+            _turn(table, planes, nodes, node, at, blocks, masks)
+            node, at = nodes[node, CHILD], at + _BLOCKS
+        lead = 2 * nodes[node, CASES] - nodes[node, PATIENTS]
+        says_no = spread(-(random_below(~seed, node, 2) if lead == 0 else lead < 0))
+        for block in range(blocks):
+            store(masks.correct, 2 * at + (node & 1) * _BLOCKS + block, load(masks.cases, block) ^ says_no)
+        while not node & 1:
+            if node == 0:
+                return
+            node, at = nodes[node, PARENT], at - _BLOCKS
+            _join(table, nodes, node, at, blocks, masks, donors, gains)
+        node += 1
+        for above in range(at - _BLOCKS, at - _BLOCKS + blocks):
+            store(masks.reaching, above + _BLOCKS, load(masks.reaching, above) & load(masks.turning, above))
+
+
+@inlined
+def _turn(table: Table, planes: Planes, nodes: Ints, node: int, at: int, blocks: int, masks: _Masks) -> None:
+    """Who would go right at the node, and so who reaches its left child."""
+    item, rule = nodes[node, ITEM], nodes[node, RULE]
+    first, last, nominal = planes.first[item], planes.first[item + 1], table.nominal[item]
+    for block in range(blocks):
+        right = load(masks.planes, first * _BLOCKS + block) & spread(-((rule & 1) == nominal))
+        for bit in range(first + 1, last):
+            plane, in_rule = load(masks.planes, bit * _BLOCKS + block), spread(-((rule >> (bit - first)) & 1))
+            # For an ordered item this is `code > rule`, compared from the lowest bit up.
+            right = right | (plane & in_rule) if nominal else (plane & right) | ((plane | right) & ~in_rule)
+        store(masks.turning, at + block, right)
+        store(masks.reaching, at + _BLOCKS + block, load(masks.reaching, at + block) & ~right)
+
+
+@inlined
+def _join(
+    table: Table, nodes: Ints, node: int, at: int, blocks: int, masks: _Masks, donors: Ints, gains: Ints
+) -> None:
+    """Count, for each child, the rows whose value leads there and the hits gained by sending all there."""
+    left, item, below = nodes[node, CHILD], nodes[node, ITEM], 2 * (at + _BLOCKS)
+    repeated = table.levels[item] > 2 and _splits_above(nodes, node, item)
+    to_left = to_right = left_gain = right_gain = spread(0)
+    for block in range(blocks):
+        right, movable = load(masks.turning, at + block), load(masks.reaching, at + block)
+        values = load(masks.reaching, block)
+        if repeated:
+            movable, step, above = values, node, at + block
+            while step:
+                above -= _BLOCKS
+                entering, step = load(masks.turning, above) ^ spread(-(step & 1)), nodes[step, PARENT]
+                if nodes[step, ITEM] == item:
+                    values = values & entering
+                else:
+                    movable = movable & entering
+        on_right, on_left = load(masks.correct, below + block), load(masks.correct, below + _BLOCKS + block)
+        correct = (on_right & right) | (on_left & ~right)
+        store(masks.correct, 2 * at + (node & 1) * _BLOCKS + block, correct)
+        to_left, to_right = to_left + count(values & ~right), to_right + count(values & right)
+        hits = count(movable & correct)
+        left_gain = left_gain + count(movable & on_left) - hits
+        right_gain = right_gain + count(movable & on_right) - hits
+    donors[left] += total(to_left)
+    donors[left + 1] += total(to_right)
+    gains[left] += total(left_gain)
+    gains[left + 1] += total(right_gain)
+
+
+@inlined
+def _splits_above(nodes: Ints, node: int, item: int) -> bool:
+    while node:
+        node = nodes[node, PARENT]
+        if nodes[node, ITEM] == item:
+            return True
+    return False

@@ -1,0 +1,1 @@
+"""The model file: its schema, its upgrades and the archive."""

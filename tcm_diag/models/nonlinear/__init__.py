@@ -1,0 +1,1 @@
+"""The random forest, the SVM and the network."""
