@@ -4,6 +4,7 @@ import datetime
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -98,6 +99,8 @@ class Table:
     as_is: bool = False  # prepared for machines: numbers stay as they are, and headers mean nothing
     notes: tuple[Message, ...] = ()
     left_out: dict[Message, int] = field(default_factory=dict)
+    files: tuple[Path, ...] = ()  # every file that was read for it, the data file first
+    weight: str = ""  # the column by which the file itself weights its rows, as SPSS's WEIGHT BY does
 
     def __len__(self) -> int:
         return len(self.rows)
