@@ -38,13 +38,56 @@ class Predictor(ABC):
         """The columns that one label's score depends on."""
         return self.used
 
+    @property
+    def takes_gaps(self) -> bool:
+        """Whether `predict` accepts missing answers. If not, the caller fills in the used columns."""
+        return False
+
     @abstractmethod
     def predict(self, X: Floats) -> Floats:
-        """(patients, labels) scores in [0, 1]. X has every training column; the used ones are complete."""
+        """(patients, labels) scores in [0, 1]. X has every training column."""
 
 
-# A learner's study is in canonical order and has no missing answers.
+# A learner's study is in canonical order. A regression deals with missing answers itself; any other learner
+# gets complete answers, or goes through `filling`.
 Learner: TypeAlias = Callable[[Study, Settings], Predictor]
+
+
+@dataclass(frozen=True, eq=False)
+class Filled(Predictor):
+    """A model that needs complete answers, with what stands in for a missing one."""
+
+    typical: Floats  # for each used column
+    model: Predictor
+
+    @property
+    def used(self) -> Ints:
+        return self.model.used
+
+    def used_for(self, label: int) -> Ints:
+        return self.model.used_for(label)
+
+    @property
+    def takes_gaps(self) -> bool:
+        return True
+
+    def predict(self, X: Floats) -> Floats:
+        if (missing := np.isnan(X)).any():
+            typical = np.zeros(X.shape[1])
+            typical[self.used] = self.typical
+            X = np.where(missing, typical, X)
+        return self.model.predict(X)
+
+
+def filling(learner: Learner) -> Learner:
+    """A learner of complete answers as one that accepts gaps, in training and in prediction."""
+    return partial(_fit_filled, learner)
+
+
+def _fit_filled(learner: Learner, study: Study, settings: Settings) -> Filled:
+    typical = study.typical_answers()
+    model = learner(study.imputed(typical), settings)
+    return Filled(typical[model.used], model, notes=model.notes, training_scores=model.training_scores)
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +102,10 @@ class EachLabel(Predictor):
 
     def used_for(self, label: int) -> Ints:
         return self.parts[label].used
+
+    @property
+    def takes_gaps(self) -> bool:
+        return all(part.takes_gaps or not len(part.used) for part in self.parts)
 
     def predict(self, X: Floats) -> Floats:
         return np.hstack([part.predict(X) for part in self.parts])
@@ -95,7 +142,7 @@ def held_out_scores(learner: Learner, fitted: Predictor, study: Study, settings:
 def out_of_fold_scores(learner: Learner, study: Study, settings: Settings) -> Floats:
     """Each training row's scores from a model that was fitted without it, in five folds."""
     splits = inner_folds(study, settings.seed)
-    return pooled(splits, resample(partial(_fit_and_predict, learner, settings), study, splits))
+    return pooled(splits, resample(partial(_fit_and_predict, learner, settings), study, splits, gaps=True))
 
 
 def _fit_and_predict(learner: Learner, settings: Settings, train: Study, test: Floats) -> Floats:

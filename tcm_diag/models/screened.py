@@ -27,6 +27,10 @@ class Screened(Predictor):
     def used_for(self, label: int) -> Ints:
         return self.columns[self.model.used_for(label)]
 
+    @property
+    def takes_gaps(self) -> bool:
+        return self.model.takes_gaps
+
     def predict(self, X: Floats) -> Floats:
         return self.model.predict(X[:, self.columns])
 

@@ -23,13 +23,13 @@ class Design:
 
     @classmethod
     def of(cls, study: Study) -> Self:
-        """The design for these training rows, which have no missing answers."""
+        """The design for the answers that these training rows gave."""
         values = [item.values if item.dummies else (np.nan,) for item in study.items]
         items = np.repeat(np.arange(len(values)), [len(part) for part in values])
         levels = np.array([value for part in values for value in part], float)
         answers = study.X.T[items]
         given = (answers == levels[:, None]).any(axis=1) | np.isnan(levels)
-        wanted = given & (answers != answers[:, :1]).any(axis=1)
+        wanted = given & (np.fmin.reduce(answers, axis=1) < np.fmax.reduce(answers, axis=1))
         items, levels = items[wanted], levels[wanted]
         reference = (np.diff(items, prepend=-1) > 0) & ~np.isnan(levels)
         return cls(items[~reference], levels[~reference])
@@ -52,13 +52,29 @@ class Design:
         return self.take(listed[self.items] > 0)
 
     def matrix(self, X: Floats, intercept: bool = False) -> Floats:
-        """(patients, columns) in Fortran order, so its transpose suits the kernels. An intercept is first."""
+        """(patients, columns) in Fortran order, so its transpose suits the kernels. An intercept is first.
+
+        A missing answer is NaN in all of its item's columns.
+        """
         columns = np.empty((intercept + len(self), len(X)))
         columns[:1], terms = 1, columns[int(intercept) :]
         terms[:] = X.T[self.items]
         if (dummies := ~np.isnan(self.levels)).any():
-            terms[dummies] = terms[dummies] == self.levels[dummies, None]
+            answers = terms[dummies]
+            terms[dummies] = np.where(np.isnan(answers), np.nan, answers == self.levels[dummies, None])
         return columns.T
+
+    def means(self, study: Study) -> Floats:
+        """Each column's mean over the training rows that answered."""
+        matrix = self.matrix(study.X)
+        answered = ~np.isnan(matrix)
+        return np.where(answered, matrix, 0).sum(axis=0) / np.maximum(answered.sum(axis=0), 1)
+
+    def filled(self, X: Floats, means: Floats) -> Floats:
+        """The matrix, with each column's training mean in place of a missing answer."""
+        matrix = self.matrix(X)
+        np.copyto(matrix, means, where=np.isnan(matrix))
+        return matrix
 
     def terms(self, study: Study) -> list[tuple[str, str | None, str | None]]:
         """Each column's item, level and reference level by name; a linear column has no levels."""
@@ -68,7 +84,7 @@ class Design:
             if np.isnan(level):
                 terms.append((item.name, None, None))
             else:
-                terms.append((item.name, item.answer(level), item.answer(study.X[:, column].min())))
+                terms.append((item.name, item.answer(level), item.answer(np.nanmin(study.X[:, column]))))
         return terms
 
 

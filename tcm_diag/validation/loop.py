@@ -25,18 +25,22 @@ def resample(
     splits: Sequence[Split],
     jobs: int | None = 1,
     progress: Progress | None = None,
+    *,
+    gaps: bool = False,
 ) -> list[Outcome]:
     """`work(training study, test answers)` for each split.
 
-    The test labels are withheld, and missing answers on both sides are imputed from the training rows.
+    The test labels are withheld. Missing answers on both sides are filled in from the training rows, unless
+    `gaps` says that the work deals with them itself.
     """
     anonymous = replace(study, ids=patient_numbers(study))  # workers may be other machines
-    return run_all(partial(_one_split, work, anonymous), splits, jobs, progress)
+    fill = not gaps and bool(np.isnan(study.X).any())
+    return run_all(partial(_one_split, work, anonymous, fill), splits, jobs, progress)
 
 
-def _one_split(work: Callable[[Study, Floats], Outcome], study: Study, split: Split) -> Outcome:
+def _one_split(work: Callable[[Study, Floats], Outcome], study: Study, fill: bool, split: Split) -> Outcome:
     train, test = study.take(split.train), study.take(split.test)
-    if np.isnan(study.X).any():
+    if fill:
         typical = train.typical_answers()
         train, test = train.imputed(typical), test.imputed(typical)
     return work(train, test.X)

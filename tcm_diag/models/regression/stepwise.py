@@ -23,5 +23,6 @@ def screen_and_search(study: Study, settings: Settings) -> Stepwise:
 def as_predictor(found: Stepwise, study: Study) -> Linear:
     """The model that the search found. A logistic model's fitted scores will do to choose a cut-off."""
     coefficients = found.estimates.coefficients
-    model = Linear(found.design, float(coefficients[0]), coefficients[1:], notes=tuple(found.notes))
+    means = found.design.means(study)
+    model = Linear(found.design, float(coefficients[0]), coefficients[1:], means, notes=tuple(found.notes))
     return replace(model, training_scores=model.predict(study.X))
