@@ -8,8 +8,12 @@ import numpy as np
 import pandas as pd
 
 from tcm_diag.arrays import Bools, Floats, Ints
+from tcm_diag.data.answers import Answers, Style
+from tcm_diag.data.coding import code, infer_item
 from tcm_diag.data.formats import Source
+from tcm_diag.data.options import Headers
 from tcm_diag.data.readings import Inspection, Reading
+from tcm_diag.data.roles import reason_by_header
 from tcm_diag.data.study import Study
 from tcm_diag.data.table import Column, few
 from tcm_diag.data.words import MISSING, all_normal, is_number
@@ -42,7 +46,7 @@ def assemble(found: Inspection, source: Source, missing: str) -> tuple[Study, Bo
             column=items[column].name,
         )
     ids = found.identifiers[0] if found.identifiers else None
-    groups, group_notes = _groups(found, _copies(found))
+    patients, groups, group_notes = _groups(found, _copies(found))
     counted = [
         Message("{reason}: {count} left out.", reason=why, count=n) for why, n in table.left_out.items()
     ]
@@ -56,6 +60,9 @@ def assemble(found: Inspection, source: Source, missing: str) -> tuple[Study, Bo
         codings=tuple(r.item for r in found.labels if r.item and r.item.spellings),
         ids=ids.cells if ids else None,
         groups=groups,
+        patients=patients,
+        files=table.files,
+        label_levels={r.name: r.item.levels for r in found.labels if r.item},
         source=table.source,
         simulated=simulated or (ids is not None and "".join(ids.texts).count("simulated-") == len(ids.texts)),
         titles={r.name: titles for r in (*items, *found.labels) if (titles := _titles(r))},
@@ -102,7 +109,7 @@ def leave_out(
         ("no_answers", Message("No item is answered"), (n_items > 2) & (gaps == n_items)),
     ]
     keep, left_out, problems = np.ones(len(study), bool), dict(study.left_out), []
-    for code, reason, lacking in reasons:
+    for name, reason, lacking in reasons:
         if len(rows := study.rows[lacking & keep]):
             sentence = Message(
                 "{reason}: {count} left out (rows {rows}).",
@@ -110,7 +117,7 @@ def leave_out(
                 count=len(rows),
                 rows=few(rows.tolist()),
             )
-            problems.append(Problem(code, sentence, rows=rows))
+            problems.append(Problem(name, sentence, rows=rows))
             left_out[reason] = len(rows)
             keep &= np.logical_not(lacking)
     return replace(study if keep.all() else study.take(keep), left_out=left_out), problems
@@ -164,7 +171,7 @@ def _copies(found: Inspection) -> Ints | None:
     return alike if agreeing * rows**2 / 2 < _PAIRS_BY_CHANCE else None
 
 
-def _groups(found: Inspection, copies: Ints | None) -> tuple[Ints | None, list[Message]]:
+def _groups(found: Inspection, copies: Ints | None) -> tuple[Ints | None, Ints | None, list[Message]]:
     """Rows are joined by a shared group or identifier, directly or through other rows."""
     links, notes = [], []
     if copies is not None:
@@ -187,6 +194,7 @@ def _groups(found: Inspection, copies: Ints | None) -> tuple[Ints | None, list[M
                     count=repeats,
                 )
             )
+    patients = _joined(links) if links else None
     for reading in found.having("group"):
         column = reading.column
         if column.blank.any():
@@ -198,25 +206,17 @@ def _groups(found: Inspection, copies: Ints | None) -> tuple[Ints | None, list[M
             )
         links.append(pd.factorize(np.array(all_normal(column.texts), object))[0][column.codes])
     if not links:
-        return None, notes
-    groups, before = np.arange(len(found.table)), None
-    while before is None or (groups != before).any():
-        before = groups
-        for link in links:
-            first = np.full(link.max() + 1, len(groups))
-            np.minimum.at(first, link, groups)
-            groups = first[link]
-        groups = groups[groups]
-    distinct, groups = np.unique(groups, return_inverse=True)
+        return None, None, notes
+    groups = _joined(links)
     for reading in found.having("group"):
-        if len(distinct) == 1 and links[-1].any() and found.identifiers:
+        if not groups.any() and links[-1].any() and found.identifiers:
             raise InputError(
                 "The same {column} stands under every {group}, so all rows would share one fold. If each "
                 "{group} numbers its own patients, make the numbers differ, as in A001 and B001.",
                 column=found.identifiers[0].name,
                 group=reading.name,
             )
-    return groups, notes
+    return patients, groups, notes
 
 
 def _link(column: Column) -> Ints:
@@ -227,3 +227,33 @@ def _link(column: Column) -> Ints:
     words = pd.Series(spellings, dtype=object)
     link = pd.factorize(words.mask(words.isin(_NO_IDENTIFIER)))[0][column.codes]
     return np.where(link < 0, len(words) + np.arange(len(link)), link)
+
+
+def _joined(links: list[Ints]) -> Ints:
+    groups, before = np.arange(len(links[0])), None
+    while before is None or (groups != before).any():
+        before = groups
+        for link in links:
+            first = np.full(link.max() + 1, len(groups))
+            np.minimum.at(first, link, groups)
+            groups = first[link]
+        groups = groups[groups]
+    return np.unique(groups, return_inverse=True)[1]
+
+
+def with_subgroups(study: Study, found: Inspection, by: object) -> Study:
+    """With each row's answer, as text, in the columns that `by` names."""
+    headers = Headers([*(r.column for r in found.readings), *found.table.columns], study.source, found.scale)
+    answers, levels = {}, {}
+    for column in headers.many(by, "--by"):
+        if column in found.identifiers or reason_by_header(column) in ("identifier", "name"):
+            raise InputError(
+                "Column {column} identifies patients. Choose another for --by.", column=column.name
+            )
+        cells = Answers.of(column)
+        item = infer_item(cells)
+        values = code(cells, item, Style()).values
+        names = np.array(["" if value != value else item.answer(value) for value in values.tolist()], object)
+        answers[column.name] = names[column.codes]
+        levels[column.name] = tuple(dict.fromkeys(filter(None, names[np.argsort(values)])))
+    return replace(study, subgroups=answers, subgroup_levels=levels)

@@ -10,7 +10,7 @@ import numpy as np
 from tcm_diag.arrays import Bools
 from tcm_diag.data import roles
 from tcm_diag.data.answers import Answers, Style
-from tcm_diag.data.assemble import assemble, at_horizon, missing_notes, raise_first
+from tcm_diag.data.assemble import assemble, at_horizon, missing_notes, raise_first, with_subgroups
 from tcm_diag.data.columns import exempt_rows
 from tcm_diag.data.formats import Source, read_table
 from tcm_diag.data.item import Item
@@ -38,6 +38,7 @@ def read_patients(
     na: Any = None,
     id: str | None = None,
     split: str | Sequence[str] | None = None,
+    by: str | Sequence[str] | None = None,
     positive: Any = None,
     missing: str = "impute",
     label_column: str | None = None,
@@ -103,6 +104,7 @@ def read_patients(
     found = Inspection(table, None, readings, true_labels, identifiers)
     raise_first(found.problems)
     study, known = assemble(found, source, missing)
+    study = with_subgroups(study, found, by)
     known &= bool(truth)
     if truth and follow_up and horizon is not None:
         reading = reader.time(Answers.of(follow_up, missing_codes(codes, follow_up)))

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from tcm_diag.data.assemble import assemble, at_horizon, leave_out, missing_notes, raise_first
+from tcm_diag.data.assemble import assemble, at_horizon, leave_out, missing_notes, raise_first, with_subgroups
 from tcm_diag.data.columns import read_columns
 from tcm_diag.data.formats import Source, read_table
 from tcm_diag.data.new_patients import read_patients
@@ -38,6 +38,7 @@ def read_study(
     id: str | None = None,
     group: str | None = None,
     split: Names = None,
+    by: Names = None,
     positive: Any = None,
     na: Any = None,
     missing: str = "impute",
@@ -72,11 +73,15 @@ def read_study(
         sheet=sheet,
         encoding=encoding,
     )
+    times = found.having("time")
     if horizon is None:  # the time is only kept from being an item
         found = replace(found, readings=[r for r in found.readings if r.role != "time"])
     _require_labels_and_items(found)
     raise_first(found.problems)
     study, known = assemble(found, source, missing)
+    study = with_subgroups(study, found, by)
+    if times and outcome is not None:
+        study = replace(study, follow_up=times[0].values, events=study.Y[:, 0])
     timeless = np.zeros(len(study), bool)
     if horizon is not None:
         study = at_horizon(study, found.having("time")[0], horizon, known, drop=missing == "drop")

@@ -14,7 +14,7 @@ from tcm_diag.data.item import Item
 from tcm_diag.messages import Message
 from tcm_diag.problems import InputError
 
-_PER_PATIENT = ("X", "Y", "rows", "ids", "groups", "time", "patients", "weights")
+_PER_PATIENT = ("X", "Y", "rows", "ids", "groups", "time", "patients", "weights", "follow_up", "events")
 _LARGEST = 1e302  # ranges and sums of larger answers overflow
 
 
@@ -42,6 +42,10 @@ class Study:
     weights: Floats | None = None  # how much each row counts; None if all count alike
     subgroups: dict[str, Array] = field(default_factory=dict)  # column: each row's answer as text, "" if none
     files: tuple[Path, ...] = ()  # every file that was read, so that no output replaces one
+    subgroup_levels: dict[str, tuple[str, ...]] = field(default_factory=dict)  # their answers, in order
+    label_levels: dict[str, tuple[str, ...]] = field(default_factory=dict)  # label: its words for no and yes
+    follow_up: Floats | None = None  # the time column as it stands, with or without a horizon
+    events: Bools | None = None  # whose follow-up ended in the event
 
     @classmethod
     def from_arrays(
@@ -85,6 +89,11 @@ class Study:
         return np.arange(len(self)) if self.groups is None else np.unique(self.groups, return_inverse=True)[1]
 
     @property
+    def n_patients(self) -> int:
+        """How many people the rows are of."""
+        return len(self) if self.patients is None else len(np.unique(self.patients))
+
+    @property
     def censored(self) -> Bools:
         """Who left before the horizon without the event, so that their outcome is unknown."""
         if self.time is None or self.horizon is None:
@@ -109,15 +118,10 @@ class Study:
         content = np.column_stack([self.X, self.Y] + ([] if self.time is None else [self.time]))
         rank = row_ranks(content)
         names = [] if self.ids is None else [self.ids.astype(str)]
-        if self.groups is None:
-            return self.take(np.lexsort([*names, rank]))
-        # Groups are numbered by what they hold, since their names and order are arbitrary too.
-        by_group = np.lexsort([rank, self.groups])
-        members = np.split(by_group, np.flatnonzero(np.diff(self.groups[by_group])) + 1)
-        groups = np.empty(len(self), np.int64)
-        for number, rows in enumerate(sorted(members, key=lambda rows: rank[rows].tolist())):
-            groups[rows] = number
-        return replace(self, groups=groups).take(np.lexsort([*names, groups, rank]))
+        patients = None if self.patients is None else _numbered_by_content(self.patients, rank)
+        groups = None if self.groups is None else _numbered_by_content(self.groups, rank)
+        ties = [numbers for numbers in (patients, groups) if numbers is not None]
+        return replace(self, patients=patients, groups=groups).take(np.lexsort([*names, *ties, rank]))
 
     def typical_answers(self) -> Floats:
         """What stands in for a missing answer: the commonest category, else the lower median."""
@@ -145,6 +149,16 @@ class Study:
             if part is not None:
                 digest.update(np.ascontiguousarray(part).data)
         return digest.hexdigest()[:16]
+
+
+def _numbered_by_content(numbers: Ints, rank: Ints) -> Ints:
+    """Groups or patients numbered by the rows that they hold, since their names and order are arbitrary."""
+    in_order = np.lexsort([rank, numbers])
+    members = np.split(in_order, np.flatnonzero(np.diff(numbers[in_order])) + 1)
+    renumbered = np.empty(len(numbers), np.int64)
+    for number, rows in enumerate(sorted(members, key=lambda rows: rank[rows].tolist())):
+        renumbered[rows] = number
+    return renumbered
 
 
 def require_moderate(X: Floats, items: Sequence[Item]) -> None:

@@ -12,7 +12,7 @@ from tcm_diag.arrays import Floats
 from tcm_diag.data.study import Study
 from tcm_diag.messages import Message
 from tcm_diag.parallel import Progress, run_all
-from tcm_diag.validation.splits import Split, patient_numbers
+from tcm_diag.validation.splits import Split
 
 Outcome = TypeVar("Outcome")
 
@@ -33,7 +33,7 @@ def resample(
     The test labels are withheld. Missing answers on both sides are filled in from the training rows, unless
     `gaps` says that the work deals with them itself.
     """
-    anonymous = replace(study, ids=patient_numbers(study))  # workers may be other machines
+    anonymous = replace(study, ids=None, subgroups={}, files=())  # workers may be other machines
     fill = not gaps and bool(np.isnan(study.X).any())
     return run_all(partial(_one_split, work, anonymous, fill), splits, jobs, progress)
 

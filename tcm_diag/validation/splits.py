@@ -30,15 +30,6 @@ class Split:
         return np.delete(np.arange(self.patients), self.test) if self.drawn is None else self.drawn
 
 
-def patient_numbers(study: Study) -> Ints | None:
-    """Which rows have one identifier, without the identifiers. None if every row is a patient."""
-    if study.ids is None or study.groups is None:
-        return None
-    names = study.ids.astype(str)
-    _, first, which = np.unique(names, return_index=True, return_inverse=True)
-    return np.where(names == "", np.arange(len(study)), first[which])
-
-
 def fold_numbers(study: Study, folds: int, seed: int, repeat: int = 0) -> Ints:
     """Each row's fold: shuffled, stratified over all labels, no fold empty and no group divided."""
     require_count("folds", folds, least=2)
@@ -73,7 +64,7 @@ def k_fold(study: Study, folds: int, seed: int, repeats: int = 1) -> list[Split]
 def inner_folds(study: Study, seed: int, folds: int = 5) -> list[Split]:
     """Folds within training rows, for tuning and calibration: fewer where the groups are fewer."""
     # Holding out a hospital that has most of the rows leaves too few to learn from, so its patients part.
-    for groups in (study.groups, patient_numbers(study)):
+    for groups in (study.groups, study.patients):
         if groups is not None and np.bincount(groups).max() <= _LARGEST_INNER_SHARE * len(study):
             return k_fold(replace(study, groups=groups), min(folds, len(np.unique(groups))), seed)
     return k_fold(replace(study, groups=None), min(folds, len(study)), seed)

@@ -54,10 +54,19 @@ def test_a_hospital_with_most_rows_is_divided_for_tuning_but_its_patients_are_no
     study = read_study(hospitals, labels="a,b", group="hospital").in_canonical_order()
     splits = k_fold(study, 3, 0)
     for train in resample(lambda train, _: train, study, splits):
-        assert train.ids.dtype.kind == "i"
+        assert train.ids is None
         for split in inner_folds(train, 0):
             assert len(split.test) <= len(train) / 2
             patients = (train.rows - study.rows.min()) // VISITS
             assert not set(patients[split.test]) & set(patients[split.train])
     methods = compare(study, models="prevalence", folds=3).methods
     assert any("Each of the 3 groups" in sentence for sentence in map(str, methods))
+
+
+def test_a_hospital_shares_a_fold_but_is_no_patient(noise):
+    hospitals = noise.assign(hospital=np.digitize(np.arange(len(noise)), [360, 380]))
+    study = read_study(hospitals, labels="a,b", group="hospital", by="hospital")
+    assert (study.n_patients, len(set(study.groups))) == (PATIENTS, 3)
+    assert study.subgroups["hospital"].tolist() == hospitals["hospital"].astype(str).tolist()
+    shuffled = read_study(hospitals.sample(frac=1, random_state=0), labels="a,b", group="hospital")
+    assert study.in_canonical_order().patients.tolist() == shuffled.in_canonical_order().patients.tolist()
