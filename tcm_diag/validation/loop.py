@@ -12,6 +12,7 @@ from tcm_diag.arrays import Floats
 from tcm_diag.data.study import Study
 from tcm_diag.messages import Message
 from tcm_diag.parallel import Progress, run_all
+from tcm_diag.selection.censoring import with_censoring_weights
 from tcm_diag.validation.splits import Split
 
 Outcome = TypeVar("Outcome")
@@ -31,7 +32,7 @@ def resample(
     """`work(training study, test answers)` for each split.
 
     The test labels are withheld. Missing answers on both sides are filled in from the training rows, unless
-    `gaps` says that the work deals with them itself.
+    `gaps` says that the work deals with them itself. Censoring weights come from the training rows too.
     """
     anonymous = replace(study, ids=None, subgroups={}, files=())  # workers may be other machines
     fill = not gaps and bool(np.isnan(study.X).any())
@@ -40,6 +41,8 @@ def resample(
 
 def _one_split(work: Callable[[Study, Floats], Outcome], study: Study, fill: bool, split: Split) -> Outcome:
     train, test = study.take(split.train), study.take(split.test)
+    if study.censored.any():
+        train = with_censoring_weights(train)
     if fill:
         typical = train.typical_answers()
         train, test = train.imputed(typical), test.imputed(typical)

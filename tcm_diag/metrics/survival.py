@@ -1,0 +1,73 @@
+"""Kaplan-Meier curves, of the event and of censoring."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from tcm_diag.arrays import Bools, Floats, Ints
+from tcm_diag.metrics.roc import Z_95
+
+_ROUNDING = 1e-12
+
+
+class Survival(NamedTuple):
+    """A falling step function, with an entry for each distinct follow-up time."""
+
+    times: Floats  # rising
+    at_risk: Ints
+    events: Ints
+    survival: Floats  # just after each time
+
+    def at(self, times: Any) -> Any:
+        """The chance of no event up to and including these times."""
+        return np.append(1, self.survival)[self.times.searchsorted(times, "right")]
+
+    def before(self, times: Any) -> Any:
+        """The chance of no event until just before these times."""
+        return np.append(1, self.survival)[self.times.searchsorted(times, "left")]
+
+    def at_risk_at(self, times: Any) -> Any:
+        """How many were followed for at least this long."""
+        return np.append(self.at_risk, 0)[self.times.searchsorted(times, "left")]
+
+    def interval(self, times: Any) -> tuple[Any, Any]:
+        """The 95% interval of `at`, from Greenwood's variance of its logarithm, as in R's `survfit`.
+
+        It is NaN once the curve has reached 0.
+        """
+        with np.errstate(divide="ignore", invalid="ignore"):
+            terms = self.events / (self.at_risk * (self.at_risk - self.events))
+            variance = np.append(0, terms.cumsum())[self.times.searchsorted(times, "right")]
+            factor = np.exp(Z_95 * np.sqrt(np.where(np.isinf(variance), np.nan, variance)))
+        return self.at(times) / factor, np.minimum(self.at(times) * factor, 1)
+
+    def quantile(self, share: float) -> float:
+        """The time by which this share has had the event; NaN if the curve never gets there.
+
+        Where the curve is level at exactly that share, it is the middle of the level part.
+        """
+        reached = self.times[self.survival <= 1 - share + _ROUNDING]
+        passed = self.times[self.survival < 1 - share - _ROUNDING]
+        if not len(reached):
+            return np.nan
+        return float(reached[0] + (passed[0] if len(passed) else self.times[-1])) / 2
+
+
+def kaplan_meier(time: Floats, event: Bools) -> Survival:
+    """The chance of staying free of the event. Those censored at an event's time are at risk of it."""
+    return _product_limit(time, event, np.zeros(len(time), bool))
+
+
+def reverse_kaplan_meier(time: Floats, event: Bools) -> Survival:
+    """The chance of staying under observation. Its `quantile(0.5)` is the median follow-up.
+
+    Events come first among equal times, so those who have one are not at risk of being censored then.
+    """
+    return _product_limit(time, ~event, event)
+
+
+def _product_limit(time: Floats, counted: Bools, leaves_first: Bools) -> Survival:
+    times, place, sizes = np.unique(time, return_inverse=True, return_counts=True)
+    events, gone = (np.bincount(place[rows], minlength=len(times)) for rows in (counted, leaves_first))
+    at_risk = sizes[::-1].cumsum()[::-1] - gone
+    return Survival(times, at_risk, events, np.cumprod(1 - events / np.maximum(at_risk, 1)))
