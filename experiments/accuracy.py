@@ -26,7 +26,7 @@ from sklearn.preprocessing import MinMaxScaler
 from tcm_diag import compare, read_study
 from tcm_diag.arrays import Bools, Floats
 from tcm_diag.validation.splits import k_fold
-from tcm_diag.workflows.scoreboard import Entry, Scoreboard
+from tcm_diag.workflows.syndromes.scoreboard import Entry, Scoreboard
 
 SETS = {  # the file, and how often ten folds are drawn
     "CHD_49": ("chd49/CHD_49.arff", 5),

@@ -39,7 +39,7 @@ def printing_rows(patients: int, repeats: int) -> Iterator[dict[str, object]]:
     result = tcm_diag.predict(model, tcm_diag.simulate(patients=patients))
     for shape in ("table", "json", "csv"):
         with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
-            seconds = best_time(partial(terminal.show, result, shape), repeats)
+            seconds = best_time(partial(terminal.show, result.wording("en"), result.layout, shape), repeats)
         yield {"format": shape, "predictions": len(result.predictions), "seconds": seconds}
 
 

@@ -6,6 +6,7 @@ import pandas as pd
 from harness import print_table, public_data
 
 from tcm_diag import crossval, read_study, screen
+from tcm_diag.workflows.protocols import both_protocols
 
 METRICS = ["accuracy", "sensitivity", "specificity", "auc"]
 
@@ -25,7 +26,7 @@ def main() -> None:
 
     show("Univariate screen", screened.univariate[["item", "test", "statistic", "p"]])
     show("Stepwise model", screened.model[["item", "level", "reference", "ratio", "low", "high", "item_p"]])
-    show("Validation", validated.both_protocols("summary"))
+    show("Validation", both_protocols(validated, "summary"))
     show("Spread over folds", validated.spread.query("protocol == 'nested'").drop(columns="protocol"))
     show("Pooled predictions", validated.pooled[["folds", "protocol", *METRICS, "auc_low", "auc_high"]])
     nested = validated.selection.query("protocol == 'nested'")

@@ -1,19 +1,15 @@
-"""Public names that are imported on first use, since scikit-learn alone takes a second to import."""
+"""Naming a function or class without importing it yet, so that `--help` and a catalogue load no library."""
 
-from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
 
-def lazy_names(
-    package: str, names_by_module: dict[str, list[str]]
-) -> tuple[Callable[[str], Any], Callable[[], list[str]], list[str]]:
-    """A package's `__getattr__`, `__dir__` and `__all__`."""
-    homes = {name: module for module, names in names_by_module.items() for name in names}
+def resolve(path: str) -> Any:
+    """The object that `package.module:name` names."""
+    module, _, name = path.partition(":")
+    return getattr(import_module(module), name)
 
-    def find(name: str) -> Any:
-        if name not in homes:
-            raise AttributeError(f"module {package!r} has no attribute {name!r}")
-        return getattr(import_module(f"{package}.{homes[name]}"), name)
 
-    return find, lambda: sorted(homes), sorted(homes)
+def call_lazily(path: str, *arguments: Any) -> Any:
+    """Import a function and call it. With `functools.partial`, it stands for that function."""
+    return resolve(path)(*arguments)

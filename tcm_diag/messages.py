@@ -1,20 +1,23 @@
 """Sentences for users. They are written in English where they arise, and translated when shown."""
 
+import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache, partial
 from importlib.resources import files
 from typing import Any, Self
 
 LANGUAGES = ("en", "zh")
 _LIST_SEPARATORS = {"en": ", ", "zh": "、"}
+_FLAG = re.compile("--[a-z][a-z0-9-]*")
 
 
 class Message(str):
     """An English sentence that can also be rendered in another language.
 
     The template is a literal in `str.format` syntax, and is the key into the catalogue. A value may be
-    another message, or a list, which is joined with the language's comma.
+    another message, or a list, which is joined with the language's comma. The value `cites` is not shown:
+    it lists the works that the sentence cites, by their keys in `report/references.py`.
     """
 
     template: str
@@ -37,9 +40,12 @@ def lines(sentences: Iterable[Message]) -> Message:
     return Message("\n".join(f"{{{name}}}" for name in parts), **parts)
 
 
-def translate(text: str, lang: str) -> str:
-    """A message in `lang`. Any other text is the user's own, and stays as it is."""
-    return _fill(text.template, text.values, lang) if isinstance(text, Message) else text
+def translate(text: str, lang: str, flags: Mapping[str, str] | None = None) -> str:
+    """A message in `lang`. Any other text is the user's own, and stays as it is.
+
+    `flags` says what to call each flag, such as `--out`, where the user has no command line.
+    """
+    return _fill(text.template, text.values, lang, flags) if isinstance(text, Message) else text
 
 
 @cache
@@ -51,10 +57,15 @@ def catalogue(lang: str) -> dict[str, str]:
     return {key: text for part in parts for key, text in tomllib.loads(part.read_text("utf-8")).items()}
 
 
-def _fill(template: str, values: dict[str, Any], lang: str) -> str:
+def _fill(template: str, values: dict[str, Any], lang: str, flags: Mapping[str, str] | None = None) -> str:
     def shown(value: Any) -> Any:
         if isinstance(value, list | tuple):
             return _LIST_SEPARATORS[lang].join(str(shown(part)) for part in value)
-        return translate(value, lang) if isinstance(value, Message) else value
+        if isinstance(value, Message):
+            return translate(value, lang, flags)
+        return flags.get(value, value) if flags and isinstance(value, str) else value
 
-    return catalogue(lang).get(template, template).format(**{k: shown(v) for k, v in values.items()})
+    template = catalogue(lang).get(template, template)
+    if flags:
+        template = _FLAG.sub(lambda flag: flags.get(flag[0], flag[0]), template)
+    return template.format(**{name: shown(value) for name, value in values.items()})

@@ -1,7 +1,5 @@
 """Curves that turn a classifier's scores into probabilities."""
 
-from tcm_diag.lazy import lazy_names
+import lazy_loader
 
-__getattr__, __dir__, __all__ = lazy_names(
-    __name__, {"estimators": ["PlattCalibrator", "IsotonicCalibrator", "PolynomialCalibrator"]}
-)
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -3,26 +3,10 @@
 import gc
 import os
 
-import click
+from tcm_diag.cli.commands import command_group
+from tcm_diag.workflows.catalogue import COMMANDS
 
-from tcm_diag import __version__
-from tcm_diag.cli import calibrate, files, outcome, syndromes
-from tcm_diag.cli.running import Commands
-
-
-@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
-@click.version_option(__version__, prog_name="tcm-diag")
-def main() -> None:
-    """Find the symptoms that mark each syndrome, build a diagnostic model and validate it.
-
-    Without DATA a command runs on a built-in simulated cohort.
-    """
-
-
-for module in (syndromes, files, outcome, calibrate):
-    for command in vars(module).values():
-        if isinstance(command, click.Command):
-            main.add_command(command)
+main = command_group(COMMANDS.values())
 
 
 def run() -> None:

@@ -1,24 +1,39 @@
 """What happens round every command: language, progress, errors and output."""
 
 import logging
-import re
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from inspect import signature
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-import tcm_diag
 from tcm_diag.cli.progress import ProgressLine
 from tcm_diag.language import default_language
-from tcm_diag.messages import Message, translate
+from tcm_diag.messages import LANGUAGES, Message, translate
+from tcm_diag.option import Option
 from tcm_diag.problems import InputError
+from tcm_diag.values import Choice, Text
+from tcm_diag.workflows.command import Command, Written
 
-if TYPE_CHECKING:
-    from tcm_diag.report.result import Result
+FORMAT = Option(
+    "format",
+    Choice({"table": Message("Tables"), "json": "JSON", "csv": "CSV"}),
+    Message("Format"),
+    Message("What to print."),
+    "table",
+)
+SCHEDULER = Option(
+    "scheduler",
+    Text("ADDRESS"),
+    Message("Cluster"),
+    Message("Run on this Dask cluster; the data goes there."),
+)
+
+
+def tell(sentence: Message, lang: str) -> None:
+    click.echo(translate(sentence, lang), err=True)
 
 
 class _Announce(logging.Handler):
@@ -35,7 +50,7 @@ class _Announce(logging.Handler):
 @contextmanager
 def user_errors(lang: str | None) -> Iterator[str]:
     """Yields the language to speak. Inside, a user's mistake exits 2 with its message, and Ctrl-C 130."""
-    lang = lang or default_language()
+    lang = lang if lang in LANGUAGES else default_language()
     log, handler = logging.getLogger("tcm_diag"), _Announce(lang)
     log.setLevel(logging.INFO)
     log.addHandler(handler)
@@ -51,63 +66,30 @@ def user_errors(lang: str | None) -> Iterator[str]:
         log.removeHandler(handler)
 
 
-class Commands(click.Group):
-    """Says what is wrong with a command line in the user's language; click has only English."""
+def run_command(command: Command, /, **flags: Any) -> None:
+    """Run a command with the flags that were typed, then print its result and save its report."""
+    given = {name: value for name, value in flags.items() if value not in (None, ())}
+    with user_errors(given.get("lang")) as lang:
+        shape, address = FORMAT.parse(given.pop("format", FORMAT.default)), given.pop("scheduler", None)
+        with ExitStack() as surroundings:
+            call = command.prepare(given, surroundings.enter_context(ProgressLine(lang)))
+            if address:
+                from tcm_diag.parallel import cluster
 
-    def invoke(self, ctx: click.Context) -> Any:
-        asked = re.search(r"--lang[ =](en|zh)\b", " ".join(ctx.args))
-        lang = asked[1] if asked else default_language()
-        try:
-            return super().invoke(ctx)
-        except click.UsageError as error:
-            if lang == "en":
-                raise
-            command = (error.ctx or ctx).command_path
-            message = Message("{fault} See {command} --help.", fault=_fault(error), command=command)
-            click.echo(translate(message, lang), err=True)
-            sys.exit(error.exit_code)
+                surroundings.enter_context(cluster(address))
+            result = call.run()
+        if isinstance(result, Written):
+            if result.text is not None:
+                click.echo(result.text.encode(), nl=False)
+            if result.note:
+                tell(result.note, lang)
+            return
+        from tcm_diag.report import terminal
 
-
-def _fault(error: click.UsageError) -> Message:
-    if isinstance(error, click.NoSuchOption):
-        return Message("There is no option {name}.", name=error.option_name)
-    if isinstance(error, click.BadParameter) and error.param and error.ctx:
-        name, kind = error.param.get_error_hint(error.ctx), error.param.type
-        if isinstance(error, click.MissingParameter):
-            return Message("{name} is needed.", name=name)
-        if isinstance(kind, click.Choice):
-            return Message("{name} must be one of {choices}.", name=name, choices=list(kind.choices))
-        if kind is click.INT:
-            return Message("{name} must be a whole number.", name=name)
-    return Message("The command is not valid ({reason}).", reason=error.format_message().rstrip("."))
-
-
-def call(name: str, options: dict[str, Any], lang: str) -> Any:
-    """`tcm_diag.<name>` with the flags that were given, showing progress, on a cluster if one is named."""
-    workflow = getattr(tcm_diag, name)
-    given = {flag: value for flag, value in options.items() if value not in (None, ())}
-    with ExitStack() as surroundings:
-        if address := given.pop("scheduler", None):
-            from tcm_diag.parallel import cluster
-
-            surroundings.enter_context(cluster(address))
-        if "progress" in signature(workflow).parameters:
-            given["progress"] = surroundings.enter_context(ProgressLine(lang))
-        return workflow(**given)
-
-
-def run_analysis(name: str, options: dict[str, Any], **passed: Any) -> "Result":
-    """Call a workflow, then print and save its result. `passed` goes to the workflow whatever its names."""
-    shape, out, force = options.pop("format"), options.pop("out", None), options.pop("force", False)
-    with user_errors(options.pop("lang")) as lang:
-        from tcm_diag.report import folder, terminal
-
-        if out:
-            folder.check_free(out, force)
-        result = call(name, options | passed, lang)
-        terminal.show(result, shape, lang)
-        if out:
-            saved = Message("The report is {path}.", path=str(Path(out, "report.html")))
-            for note in (*result.save(out, lang=lang, force=force), saved):
-                click.echo(translate(note, lang), err=True)
-        return result
+        terminal.show(result.wording(lang), result.layout, shape)
+        if call.report_folder is not None:
+            saved = Message("The report is {path}.", path=str(Path(call.report_folder, "report.html")))
+            for note in (*call.save(result), saved):
+                tell(note, lang)
+    if result.exit_code:
+        sys.exit(result.exit_code)

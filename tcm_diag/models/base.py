@@ -20,8 +20,8 @@ from tcm_diag.validation.splits import inner_folds
 class Predictor(ABC):
     """A fitted model.
 
-    Subclasses are frozen dataclasses of arrays, numbers, text, tuples and other such dataclasses. Model
-    files store them field by field, so their names and fields are part of the file format.
+    Subclasses are frozen dataclasses of arrays, numbers, text, tuples and other such dataclasses. A model
+    file stores the fields that `file/schema.py` lists.
     """
 
     # Left by the fit for whoever called it, and never stored.

@@ -1,33 +1,154 @@
-"""The one list of models. A model's module is imported only when it is asked for."""
+"""The one list of models. A model's module is imported only when it is fitted."""
 
-from importlib import import_module
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from tcm_diag.settings import require_one_of
+from tcm_diag.lazy import resolve
+from tcm_diag.messages import Message
+from tcm_diag.option import Option
+from tcm_diag.options import Settings
+from tcm_diag.values import Choice, Several
 
 if TYPE_CHECKING:
     from tcm_diag.models.base import Learner
 
-_LEARNERS = {
-    "prevalence": ("prevalence", "fit_prevalence"),
-    "mlknn": ("neighbours.mlknn", "fit_mlknn"),
-    "real": ("neighbours.real", "fit_real"),
-    "real-tuned": ("neighbours.real_tuned", "fit_real_tuned"),
-    "logistic": ("regression.logistic", "fit_logistic"),
-    "stepwise": ("regression.stepwise", "fit_stepwise"),
-    "forest": ("nonlinear.forest", "fit_forest"),
-    "svm": ("nonlinear.svm", "fit_svm"),
-    "mlp": ("nonlinear.mlp", "fit_mlp"),
-    "stack": ("ensembles.stack", "fit_stack"),
-    "chain": ("ensembles.transformations", "fit_chain"),
-    "powerset": ("ensembles.transformations", "fit_powerset"),
+
+@dataclass(frozen=True)
+class ModelEntry:
+    title: Message
+    learner: str  # `module:function`, under tcm_diag.models
+    settings: tuple[str, ...] = ()  # the fields of Settings that it reads, besides the seed
+    sentence: Callable[[Settings], Message] | None = None  # for a methods paragraph
+
+    @property
+    def ranks_items(self) -> bool:
+        return "method" in self.settings
+
+
+_REAL_SETTINGS = ("method", "k", "neighbors", "smoothing", "trees")
+
+CATALOGUE = {
+    "prevalence": ModelEntry(
+        Message("Prevalence"),
+        "prevalence:fit_prevalence",
+        (),
+        lambda _: Message("The prevalence model gave every patient each syndrome's training prevalence."),
+    ),
+    "mlknn": ModelEntry(
+        Message("ML-kNN"),
+        "neighbours.mlknn:fit_mlknn",
+        ("neighbors", "smoothing"),
+        lambda settings: Message(
+            "ML-kNN (Zhang and Zhou 2007) used all items, {neighbors} neighbours and smoothing "
+            "{smoothing:g}.",
+            neighbors=settings.neighbors,
+            smoothing=settings.smoothing,
+            cites=["Zhang 2007"],
+        ),
+    ),
+    "real": ModelEntry(
+        Message("REAL"),
+        "neighbours.real:fit_real",
+        _REAL_SETTINGS,
+        lambda settings: Message(
+            "REAL (Liu et al. 2012) ran ML-kNN with {neighbors} neighbours on each syndrome's own best "
+            "items, scaled to [0, 1]; neighbours at equal distance shared the places left.",
+            neighbors=settings.neighbors,
+            cites=["Liu 2012"],
+        ),
+    ),
+    "real-tuned": ModelEntry(
+        Message("Tuned REAL"),
+        "neighbours.real_tuned:fit_real_tuned",
+        _REAL_SETTINGS,
+        lambda settings: Message(
+            "Tuned REAL used at most {k} items a syndrome, weighted by their scores; ridge logistic "
+            "regression joined neighbour votes at several subset sizes and numbers of neighbours, by inner "
+            "cross-validation.",
+            k=settings.k,
+        ),
+    ),
+    "logistic": ModelEntry(
+        Message("Logistic"),
+        "regression.logistic:fit_logistic",
+        (),
+        lambda _: Message(
+            "Logistic regression had a ridge penalty, chosen for each syndrome by inner cross-validation."
+        ),
+    ),
+    "stepwise": ModelEntry(Message("Stepwise"), "regression.stepwise:fit_stepwise", ("candidates", "keep")),
+    "forest": ModelEntry(
+        Message("Random forest"),
+        "nonlinear.forest:fit_forest",
+        ("trees",),
+        lambda settings: Message(
+            "Each random forest (Breiman 2001) had {trees} trees.",
+            trees=settings.trees,
+            cites=["Breiman 2001"],
+        ),
+    ),
+    "svm": ModelEntry(
+        Message("SVM"),
+        "nonlinear.svm:fit_svm",
+        ("svm_c", "svm_gamma"),
+        lambda settings: Message(
+            "The SVM had a radial kernel on standardised items, with C = {c:g} and gamma = {gamma}; its "
+            "uncalibrated score is the sigmoid of its margin, which is not a probability.",
+            c=settings.svm_c,
+            gamma=settings.svm_gamma or Message("1 / the number of columns"),
+        ),
+    ),
+    "mlp": ModelEntry(
+        Message("Neural network"),
+        "nonlinear.mlp:fit_mlp",
+        ("hidden", "weight_decay"),
+        lambda settings: Message(
+            "The feed-forward network had one hidden layer of {hidden} logistic units on standardised items, "
+            "with weight decay {decay:g}.",
+            hidden=settings.hidden,
+            decay=settings.weight_decay,
+        ),
+    ),
+    "stack": ModelEntry(
+        Message("Stack"),
+        "ensembles.stack:fit_stack",
+        _REAL_SETTINGS,
+        lambda _: Message(
+            "The stack joined tuned REAL, the forest and logistic regression on their held-out predictions."
+        ),
+    ),
+    "chain": ModelEntry(
+        Message("Classifier chain"),
+        "ensembles.transformations:fit_chain",
+        (),
+        lambda _: Message("The classifier chain linked logistic regressions, commonest syndrome first."),
+    ),
+    "powerset": ModelEntry(
+        Message("Label powerset"),
+        "ensembles.transformations:fit_powerset",
+        (),
+        lambda _: Message(
+            "The label powerset was a multinomial logistic model of the syndrome combinations."
+        ),
+    ),
 }
-MODELS = tuple(_LEARNERS)
-COMPARED = ("prevalence", "mlknn", "real", "real-tuned", "logistic", "forest", "stack")  # by default
-RANKING_MODELS = ("real", "real-tuned", "stack")  # those that `method` and `k` concern
+MODELS = tuple(CATALOGUE)
+MODEL_TITLES = {name: entry.title for name, entry in CATALOGUE.items()}
+
+MODEL = Option("model", Choice(MODEL_TITLES), Message("Model"), Message("The model."))
+SEVERAL_MODELS = Option("models", Several(MODEL.kind), Message("Models"), Message("The models to test."))
 
 
 def learner(model: str) -> "Learner":
-    require_one_of("model", model, MODELS)
-    module, function = _LEARNERS[model]
-    return getattr(import_module(f"tcm_diag.models.{module}"), function)
+    return resolve(f"tcm_diag.models.{CATALOGUE[MODEL.parse(model)].learner}")
+
+
+def settings_of(models: Iterable[str]) -> set[str]:
+    """The names of the settings that any of these models reads."""
+    return {name for model in models for name in CATALOGUE[model].settings}
+
+
+def describe_models(models: Iterable[str], settings: Settings) -> list[Message]:
+    """A methods sentence for each model that needs more than its name."""
+    return [sentence(settings) for model in models if (sentence := CATALOGUE[model].sentence)]

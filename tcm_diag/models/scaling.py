@@ -1,6 +1,6 @@
-"""Items as standardised columns, for the models that are sensitive to units."""
+"""Items as regression columns on a common scale, for the models that are sensitive to units."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -11,22 +11,38 @@ from tcm_diag.selection.design import Design
 
 
 @dataclass(frozen=True, eq=False)
-class Standardised:
-    """A design's columns, less their training mean and over their training standard deviation."""
+class Scaling:
+    """A design's columns, each less its origin and over its unit, as learned from the training rows."""
 
     design: Design
-    means: Floats
-    deviations: Floats
+    origins: Floats
+    units: Floats
 
     @classmethod
-    def of(cls, study: Study) -> Self:
+    def standard(cls, study: Study) -> Self:
+        """To a mean of 0 and a standard deviation of 1."""
         design = Design.of(study)
         matrix = design.matrix(study.X)
         return cls(design, matrix.mean(axis=0), matrix.std(axis=0))
 
+    @classmethod
+    def unit_range(cls, study: Study) -> Self:
+        """To [0, 1], so that one penalty suits all items and rare answers stay sparse.
+
+        Grades enter linearly, whether the file has them as words or as numbers.
+        """
+        items = tuple(replace(item, dummies=False) if item.kind == "graded" else item for item in study.items)
+        design = Design.of(replace(study, items=items))
+        matrix = design.matrix(study.X)
+        return cls(design, matrix.min(axis=0), np.ptp(matrix, axis=0))
+
+    def table(self, X: Floats) -> Floats:
+        """(patients, columns)."""
+        return (self.design.matrix(X) - self.origins) / self.units
+
     def columns(self, X: Floats) -> Floats:
-        """(columns, patients)."""
-        return np.ascontiguousarray(((self.design.matrix(X) - self.means) / self.deviations).T)
+        """(columns, patients), as the kernels take them."""
+        return np.ascontiguousarray(self.table(X).T)
 
 
 def nothing_to_learn(study: Study) -> bool:

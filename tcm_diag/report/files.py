@@ -3,7 +3,7 @@
 import os
 import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -25,15 +25,30 @@ SHEET_ROWS, SHEET_COLUMNS = 1_048_576, 16_384  # Excel's limits
 _FORMULA = re.compile(r"(?![+-]+\Z|[+-]\d*\.?\d+\Z)\s*[=+\-@]")
 
 
-def check_replaceable(path: Place, force: bool) -> None:
+def check_replaceable(path: Place, force: bool, inputs: Iterable[Place] = ()) -> None:
     """Refuse a file that could not be written. Cheap, so call it before the work starts."""
     path = Path(path)
     with writing_to(path):
         if path.is_dir():
             raise InputError("{path} is a folder. Give --out the name of a file.", path=str(path))
+        protect(inputs, [path])
         if path.exists() and not force:
             raise InputError("{path} already exists. Choose another name, or add --force.", path=str(path))
         check_writable(path.parent)
+
+
+def protect(inputs: Iterable[Place], targets: Iterable[Path]) -> None:
+    """Refuse to replace or move a file that was read, whatever link or spelling leads to it."""
+    # os.path's functions take a name that no file could have for one that does not exist.
+    read = [file for file in inputs if os.path.isfile(file)]  # noqa: PTH113
+    for target in targets:
+        # Writing first makes any folder that is lacking, so `new/../data.csv` is the data.
+        place = target.resolve()
+        if place.is_file() and any(map(place.samefile, read)):
+            raise InputError(
+                "{path} is one of this command's inputs, and is never replaced. Write the results elsewhere.",
+                path=str(target),
+            )
 
 
 def check_writable(folder: Path) -> None:
@@ -69,10 +84,10 @@ def writing_to(path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def replacing(path: Place, force: bool = False) -> Iterator[Path]:
+def replacing(path: Place, force: bool = False, inputs: Iterable[Place] = ()) -> Iterator[Path]:
     """Yields a scratch file of the same name, which becomes `path` only if the block finishes."""
     path = Path(path)
-    check_replaceable(path, force)
+    check_replaceable(path, force, inputs)
     with writing_to(path), scratch_folder(path.parent) as scratch:
         yield scratch / path.name
         (scratch / path.name).replace(path)

@@ -1,19 +1,19 @@
 """The folder that `--out` names."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import count
 from pathlib import Path
 
 from tcm_diag.messages import Message
 from tcm_diag.problems import InputError
-from tcm_diag.report.files import SCRATCH_PREFIX, Place, check_writable, scratch_folder, writing_to
+from tcm_diag.report.files import SCRATCH_PREFIX, Place, check_writable, protect, scratch_folder, writing_to
 
 # A line a file that we wrote: its hash and its name. It is how our files are told from the user's.
 _RECORD = ".tcm-diag.sha256"
 
 
-def check_free(folder: Place, force: bool = False) -> None:
+def check_free(folder: Place, force: bool = False, inputs: Sequence[Place] = ()) -> None:
     """Refuse a folder that could not take a report. Cheap, so call it before the work starts."""
     folder = Path(folder)
     with writing_to(folder):
@@ -25,16 +25,20 @@ def check_free(folder: Place, force: bool = False) -> None:
                 "earlier results.",
                 path=str(folder),
             )
+        protect(inputs, _ours(folder))
         check_writable(folder)
 
 
-def fill(folder: Place, force: bool, write: Callable[[Path], list[Message]]) -> list[Message]:
+def fill(
+    folder: Place, force: bool, write: Callable[[Path], list[Message]], inputs: Sequence[Place] = ()
+) -> list[Message]:
     """Have `write` fill a scratch folder, then put its files in place of our earlier ones, all or none."""
     folder = Path(folder)
-    check_free(folder, force)
+    check_free(folder, force, inputs)
     with writing_to(folder), scratch_folder(folder) as new, scratch_folder(folder) as old:
         notes = write(new)
         (new / _RECORD).write_text("".join(f"{_entry(path)}\n" for path in sorted(new.iterdir())), "utf-8")
+        protect(inputs, [folder / path.name for path in new.iterdir()])
         ours = _ours(folder)
         moves = [(path, old / path.name) for path in ours]
         for path in sorted(new.iterdir()):

@@ -1,19 +1,6 @@
-"""What each command's report and each column is called."""
+"""What the columns of result tables are called. A workflow's `views.py` may add its own `HEADINGS`."""
 
 from tcm_diag.messages import Message
-
-COMMANDS = {
-    "select": Message("The items that mark each syndrome"),
-    "evaluate": Message("Cross-validation of REAL"),
-    "compare": Message("Comparison of syndrome models"),
-    "fit": Message("A fitted model"),
-    "predict": Message("Predictions for new patients"),
-    "check": Message("Data check"),
-    "scale": Message("A questionnaire"),
-    "screen": Message("Screening of risk factors"),
-    "crossval": Message("Validation of an outcome model"),
-    "calibrate": Message("Calibration of risks"),
-}
 
 # The endings that make one column's name from another's, as in `auc_se`.
 SPREADS = {
@@ -140,36 +127,8 @@ COLUMNS = {
     "observed": Message("Observed share"),
     "threshold": Message("Risk threshold"),
     "net_benefit": Message("Net benefit"),
-    # Checks and scales
+    # Items
     "kind": Message("Kind"),
     "missing": Message("Missing"),
     "prevalence": Message("Share"),
-    "left_out": Message("Left out"),
-    "no_label": Message("No syndrome"),
-    "several_labels": Message("Several syndromes"),
-    "same_answers": Message("Same answers"),
-    "inapplicable": Message("Does not apply"),
-    "outside": Message("Not allowed"),
-    "in_scale": Message("In scale"),
-    "coding": Message("Answers (count)"),
-    "column": Message("Column"),
-    "reason": Message("Reason"),
-    "problems": Message("Problems"),
-    "problem": Message("Problem"),
-    "rows": Message("Rows"),
-    "stops": Message("Stops analysis"),
-    "first": Message("First entry"),
-    "second": Message("Second entry"),
-    "first_row": Message("Row in the first"),
-    "second_row": Message("Row in the second"),
-    "code": Message("Code"),
-    "zh": Message("Chinese name"),
-    "en": Message("English name"),
-    "dimension": Message("Dimension"),
-    "choices": Message("Choices"),
-    "applies_to": Message("Applies to"),
-    "source": Message("Source"),
-    "evidence_for": Message("Evidence for"),
-    "evidence_against": Message("Evidence against"),
-    "at_most_one_of": Message("At most one of"),
 }

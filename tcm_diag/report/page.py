@@ -8,11 +8,10 @@ from typing import Any
 import jinja2
 
 from tcm_diag.messages import Message
-from tcm_diag.report.command import command_line, data_file
-from tcm_diag.report.headings import COMMANDS
+from tcm_diag.report.command import command_line
+from tcm_diag.report.layout import Layout
 from tcm_diag.report.references import cited_in
 from tcm_diag.report.table import Table, tabulate
-from tcm_diag.report.views import views
 from tcm_diag.report.wording import SIMULATED, Wording
 
 _HEADINGS = {
@@ -26,13 +25,15 @@ _HEADINGS = {
 }
 
 
-def report_page(tables: Sequence[Table], figures: Sequence[tuple[str, str]], words: Wording) -> str:
+def report_page(
+    title: str, tables: Sequence[Table], figures: Sequence[tuple[str, str]], words: Wording
+) -> str:
     """The whole page. `figures` holds each figure's caption and SVG."""
     result = words.result
     return _render(
         "report.html",
         words,
-        title=words.say(COMMANDS[result.run["command"]]),
+        title=words.say(title),
         headings={part: words.say(heading) for part, heading in _HEADINGS.items()},
         data=[(words.say(name), value) for name, value in _data(words)],
         tables=[(words.numbered_table(n, table.title), table) for n, table in enumerate(tables, 1)],
@@ -42,14 +43,14 @@ def report_page(tables: Sequence[Table], figures: Sequence[tuple[str, str]], wor
         ],
         methods=words.paragraph(result.methods),
         references=cited_in(result.methods),
-        command=re.split(" (?=--)", command_line(result.run)),  # a browser would break lines at hyphens
+        command=re.split(" (?=--)", command_line(result.command)),  # a browser would break lines at hyphens
         provenance=[(words.say(name), value) for name, value in _provenance(result.run)],
     )
 
 
-def notebook_html(words: Wording) -> str:
+def notebook_html(words: Wording, layout: Layout) -> str:
     # A notebook is saved and shared like a report, so it names no patient unless a table is asked for.
-    shown = [view for view in views(words, brief=True) if not view.per_patient]
+    shown = [view for view in layout.views_to_read(words, brief=True) if not view.per_patient]
     return _render("notebook.html", words, tables=[tabulate(view, words) for view in shown])
 
 
@@ -80,11 +81,11 @@ def _templates() -> jinja2.Environment:
 
 def _data(words: Wording) -> list[tuple[Message, object]]:
     run, left_out = words.result.run, words.result.left_out
-    if run["command"] == "scale":
+    if "patients" not in run:
         return [(Message("Items"), run["items"]), (Message("Syndromes"), run["labels"])]
     facts: list[tuple[Message, object]] = []
-    if data_file(run) or run["simulated"]:
-        facts.append((Message("Source"), data_file(run) or words.say(Message("Simulated data"))))
+    if words.result.data_file or run["simulated"]:
+        facts.append((Message("Source"), words.result.data_file or words.say(Message("Simulated data"))))
     if left_out:
         facts.append((Message("Rows read"), run["patients"] + sum(left_out.values())))
     facts += [(Message("Left out: {reason}", reason=reason), count) for reason, count in left_out.items()]

@@ -43,6 +43,7 @@ class View:
     detail: bool = False  # for the report, and too long for a screen
     screen_only: bool = False  # stands in for such a table
     per_patient: bool = False  # never for a page
+    name: str = ""  # by which another workflow can pick it
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,11 @@ class Table:
 def defined(frame: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
     """Those of the columns that the table has, and that hold something."""
     return frame[[name for name in columns if name in frame and frame[name].notna().any()]]
+
+
+def filled(table: pd.DataFrame, always: tuple[str, ...] = ()) -> pd.DataFrame:
+    """Without the columns that hold only zeros, noes or nothing."""
+    return table[[name for name in table if name in always or any(table[name].dropna())]]
 
 
 def first_only(shown: int, total: int) -> list[Message]:

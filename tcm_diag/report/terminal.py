@@ -10,21 +10,22 @@ from typing import Any, TextIO
 import numpy as np
 import pandas as pd
 
+from tcm_diag.report.analysis import Analysis
 from tcm_diag.report.files import csv_text
-from tcm_diag.report.result import Result
+from tcm_diag.report.layout import Layout
 from tcm_diag.report.wording import SIMULATED, Wording
 
 _HYPHENS = str.maketrans("\N{MINUS SIGN}\N{EN DASH}", "--")  # GBK, for one, has no minus sign
 
 
-def show(result: Result, format: str = "table", lang: str = "en") -> None:
+def show(words: Wording, layout: Layout, format: str = "table") -> None:
     """Print a result as `table`, `json` or `csv`."""
-    words = Wording(result, lang)
+    result = words.result
     banner = [SIMULATED] if result.simulated else []
     if format == "table":
         from tcm_diag.report.text import as_text, console_width
 
-        _say(as_text(words, console_width()), sys.stdout)
+        _say(as_text(words, layout, console_width()), sys.stdout)
         asides = result.notes
     elif format == "json":
         notes = [words.say(note) for note in (*result.findings, *banner, *result.notes)]
@@ -66,7 +67,7 @@ def _reader_may_leave(stream: TextIO) -> Iterator[None]:
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
-def _json(result: Result, notes: list[str], escaped: bool) -> str:
+def _json(result: Analysis, notes: list[str], escaped: bool) -> str:
     """Built a column at a time: a dict a row is three times slower, and pandas rounds small p values."""
     encode = json.JSONEncoder(ensure_ascii=escaped).encode
 

@@ -9,8 +9,8 @@ from typing import TypeAlias
 from rich.cells import cell_len
 
 from tcm_diag.messages import Message
+from tcm_diag.report.layout import Layout
 from tcm_diag.report.table import Table, tabulate
-from tcm_diag.report.views import views
 from tcm_diag.report.wording import SIMULATED, Wording
 from tcm_diag.report.wrapping import pieces, wrap
 
@@ -27,11 +27,11 @@ def console_width() -> int:
     return max(40, shutil.get_terminal_size((100, 24)).columns)
 
 
-def as_text(words: Wording, width: int) -> str:
+def as_text(words: Wording, layout: Layout, width: int) -> str:
     """The tables, then the findings. Sentences are left for the console to wrap, so that they copy whole."""
     result = words.result
     parts = [words.say(SIMULATED)] if result.simulated else []
-    parts += [_table(tabulate(view, words), words, width) for view in views(words, brief=True)]
+    parts += [_table(tabulate(view, words), words, width) for view in layout.views_to_read(words, brief=True)]
     parts += ["\n".join(map(words.say, result.findings))]
     return "\n\n".join(filter(None, parts))
 

@@ -9,9 +9,9 @@ from typing import Any
 import pandas as pd
 
 from tcm_diag.messages import Message, translate
+from tcm_diag.report.analysis import Analysis
 from tcm_diag.report.codes import CODES, NO, YES
 from tcm_diag.report.headings import COLUMNS, SPREADS
-from tcm_diag.report.result import Result
 
 SIMULATED = Message("SIMULATED DATA: these are not real patients, and no figure here is clinical evidence.")
 
@@ -35,7 +35,7 @@ def _decoded(value: Any, field: str = "") -> Any:
 
 @dataclass(frozen=True)
 class Wording:
-    result: Result
+    result: Analysis
     lang: str
 
     @property
@@ -82,7 +82,7 @@ class Wording:
         stem, _, end = column.rpartition("_")
         if column not in COLUMNS and stem in COLUMNS and end in SPREADS:
             return self.say(Message("{figure} ({spread})", figure=COLUMNS[stem], spread=SPREADS[end]))
-        return self.say(COLUMNS.get(column, column))
+        return self.say(self.result.headings.get(column) or COLUMNS.get(column, column))
 
     def code(self, column: str, value: Any) -> Any:
         """A code or a boolean in words. Anything else is the user's own, and stays as it is."""
@@ -92,7 +92,8 @@ class Wording:
             return self.say(Message("Intercept"))
         if column == "folds" and str(value).isdecimal():
             return self.say(Message("{count}-fold", count=value))
-        return self.say(CODES[column][value]) if value in CODES.get(column, ()) else value
+        names = self.result.codes.get(column) or CODES.get(column, {})
+        return self.say(names[value]) if value in names else value
 
     def cell(self, column: str, value: Any) -> str:
         return self.both(value) if column in _NAMES else str(self.code(column, value))

@@ -1,5 +1,5 @@
 """Ways to rank and screen items, one method a file."""
 
-from tcm_diag.lazy import lazy_names
+import lazy_loader
 
-__getattr__, __dir__, __all__ = lazy_names(__name__, {"scores": ["forest_importance", "information_gain"]})
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

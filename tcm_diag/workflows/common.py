@@ -4,8 +4,10 @@ import os
 import platform
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import cache, partial
+from importlib import import_module
 from importlib.metadata import version
-from inspect import signature
+from importlib.util import find_spec
 from typing import Any, TypeAlias
 
 import pandas as pd
@@ -16,20 +18,21 @@ from tcm_diag.data.scale import load_scale
 from tcm_diag.data.simulate import simulate
 from tcm_diag.data.simulate_outcome import simulate_outcome
 from tcm_diag.data.study import Study
+from tcm_diag.lazy import call_lazily
 from tcm_diag.messages import Message
 from tcm_diag.problems import InputError
-from tcm_diag.report.result import BUILT_IN, NESTED, Result
+from tcm_diag.report.analysis import BUILT_IN
+from tcm_diag.report.layout import Layout
+from tcm_diag.result import Result
+from tcm_diag.workflows.command import Call, Command
 
 Data: TypeAlias = Study | pd.DataFrame | str | os.PathLike[str] | None
 
 _LIBRARIES = ("numpy", "scipy", "pandas", "numba", "scikit-learn")
-_VERSIONS: dict[str, str] = {}
 
 
 def open_study(data: Data, reading: dict[str, Any], one_outcome: bool = False) -> Study:
     """The study in canonical order, or a simulated one. `reading` holds the options of `read_study`."""
-    signature(read_study).bind(data, **reading)  # a misspelt argument is a TypeError, whatever the data
-    reading = {name: value for name, value in reading.items() if value is not None}
     if data is None:
         cohort = simulate_outcome() if wants_outcome_cohort(reading, one_outcome) else simulate()
         cohort.attrs["source"], data = BUILT_IN, cohort
@@ -68,19 +71,8 @@ def cooccurrence(study: Study) -> pd.DataFrame:
     return pairs.to_frame(index=False).assign(patients=(cases.T @ cases).ravel().astype(int))
 
 
-def protocols_apart(tables: dict[str, pd.DataFrame], key: str) -> dict[str, pd.DataFrame]:
-    """Moves the nested twins of the paper's rows to tables of their own, so that each `key` stands once."""
-    apart = dict(tables)
-    for name in filter(tables.__contains__, NESTED):
-        table, is_paper = tables[name], tables[name]["protocol"] == "paper"
-        if is_paper.any():
-            apart[name] = table[is_paper | ~table[key].isin(table[key][is_paper])].reset_index(drop=True)
-            apart[NESTED[name]] = table[~is_paper].reset_index(drop=True)
-    return apart
-
-
 def make_result(
-    command: str,
+    call: Call,
     study: Study,
     settings: dict[str, Any],
     tables: dict[str, pd.DataFrame],
@@ -88,12 +80,9 @@ def make_result(
     methods: Iterable[Message] = (),
     notes: Iterable[Message] = (),
 ) -> Result:
-    """`settings` holds the call's arguments, reading options included, as they were really used."""
-    if not _VERSIONS:
-        _VERSIONS.update({"tcm-diag": __version__, "python": platform.python_version()})
-        _VERSIONS.update({library: version(library) for library in _LIBRARIES})
+    """`settings` comes from `call.recorded`."""
     run = {
-        "command": command,
+        "command": call.command.name,
         "settings": settings,
         "data": study.source,
         "simulated": study.simulated,
@@ -101,7 +90,36 @@ def make_result(
         "items": len(study.items),
         "labels": len(study.labels),
         "data_hash": study.fingerprint(),
-        "versions": dict(_VERSIONS),
+        "versions": dict(_versions()),
     }
-    every_note = list(dict.fromkeys([*study.notes, *notes]))
-    return Result(tables, run, list(findings), list(methods), every_note, study.left_out, study.titles)
+    return Result(
+        tables,
+        run,
+        list(findings),
+        list(methods),
+        list(dict.fromkeys([*study.notes, *notes])),
+        study.left_out,
+        study.titles,
+        call.words(settings),
+        inputs=(*call.inputs, *study.files),
+        **presentation(call.command),
+    )
+
+
+def presentation(command: Command) -> dict[str, Any]:
+    """The fields of a Result that the command's `views.py` and `figures.py` give."""
+    views, figures = import_module(f"{command.folder}.views"), f"{command.folder}.figures"
+    layout = Layout(command.title, views.views)
+    if find_spec(figures):  # imported only for drawing, since matplotlib takes a while
+        layout = replace(layout, figures=partial(call_lazily, f"{figures}:figures"))
+    return {
+        "layout": layout,
+        "headings": getattr(views, "HEADINGS", {}),
+        "codes": getattr(views, "CODES", {}),
+    }
+
+
+@cache
+def _versions() -> dict[str, str]:
+    own = {"tcm-diag": __version__, "python": platform.python_version()}
+    return own | {library: version(library) for library in _LIBRARIES}

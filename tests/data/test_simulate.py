@@ -104,9 +104,9 @@ def test_without_out_the_cohort_is_printed(cli):
 @pytest.mark.parametrize(
     ("patients", "name", "says"),
     [
-        (10**9, "a.csv", "at most 1,048,576"),
+        (10**9, "a.csv", "to 1,048,576"),
         (10**5, "a.xlsx", "at most"),
-        (0, "a.csv", "1 or more"),
+        (0, "a.csv", "from 1 to"),
         (5, "a.sav", ".csv"),
     ],
 )

@@ -69,9 +69,9 @@ def test_every_column_has_a_heading_and_every_code_a_name(awkward_results):
         words = Wording(result, "zh")
         for table in result.tables.values():
             assert english_in(" ".join(map(words.heading, table))) == set()
-            for column in CODES.keys() & set(table):
+            for column in (CODES | result.codes).keys() & set(table):
                 codes = {code for code in pd.unique(table[column].dropna()) if not str(code).isdecimal()}
-                assert codes <= set(CODES[column])
+                assert codes <= set((CODES | result.codes)[column])
 
 
 def test_every_model_and_calibrator_has_a_name():

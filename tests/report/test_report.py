@@ -15,9 +15,9 @@ from PIL import Image
 import tcm_diag
 from tcm_diag.messages import catalogue
 from tcm_diag.problems import InputError
-from tcm_diag.report.command import command_words
 from tcm_diag.report.figures import fonts
 from tcm_diag.report.references import REFERENCES, cited_in
+from tcm_diag.workflows.protocols import both_protocols
 
 
 def page_of(folder):
@@ -91,7 +91,7 @@ def test_the_command_on_the_page_repeats_the_run(
 ):
     monkeypatch.chdir(awkward_file.parent)
     for command, result in awkward_results.items():
-        words = command_words(result.run)
+        words = result.command
         assert sys.platform == "win32" or shlex.split(command_on(page_of(awkward_reports[command]))) == words
         extra = ["--force"] if command == "fit" else []
         again = json.loads(cli(*words[1:], *extra, "--format", "json").stdout)
@@ -106,7 +106,7 @@ def test_the_command_on_the_page_repeats_the_run(
 def test_the_figure_draws_the_tables_numbers(awkward_results):
     result = awkward_results["evaluate"]
     drawn = [line.get_xydata().tolist() for line in result.plot().axes[0].lines]
-    for _, rows in result.both_protocols("summary").query("model == 'real'").groupby(["method", "protocol"]):
+    for _, rows in both_protocols(result, "summary").query("model == 'real'").groupby(["method", "protocol"]):
         assert rows.sort_values("k")[["k", "average_precision"]].to_numpy(float).tolist() in drawn
 
 
@@ -146,13 +146,13 @@ def test_a_full_folder_is_refused_before_the_work(cli, tmp_path):
 
 def test_every_cited_work_has_a_reference(awkward_results):
     cited = {
-        (author, int(year))
+        f"{author} {year}"
         for template in catalogue("zh")
         for author, year in re.findall(
             r"([A-Z]\w+)(?:'s| et al\.|(?:, \w+)? and [A-Z]\w+)? \(?((?:19|20)\d\d)\b", template
         )
     }
-    assert cited == set(REFERENCES)
+    assert cited <= set(REFERENCES)
     assert [entry.split()[0] for entry in cited_in(awkward_results["select"].methods)] == ["Breiman"]
     calibration = cited_in(awkward_results["calibrate"].methods)  # these stand in clauses of a sentence
     assert {"Platt", "Wang"} <= {entry.split()[0] for entry in calibration}

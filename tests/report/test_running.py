@@ -5,7 +5,6 @@ from click.testing import CliRunner
 
 from tcm_diag.cli import progress
 from tcm_diag.cli.main import main
-from tcm_diag.cli.running import Commands
 
 
 def test_the_time_left_leaves_out_start_up_and_earlier_counts(monkeypatch, capsys):
@@ -26,7 +25,7 @@ def test_the_time_left_leaves_out_start_up_and_earlier_counts(monkeypatch, capsy
     ("line", "locale", "expected"),
     [
         ("select --kk 3", "zh_CN.UTF-8", "没有 --kk 这个选项"),
-        ("select --k many --lang zh", "C", "'--k' 须为整数"),
+        ("select --k many --lang zh", "C", "--k 须为 1 至 1,000,000 的整数"),
         ("select --lang=zh --missing no", "C", "impute、drop、error"),
         ("fit", "zh_CN.UTF-8", "缺少 '--out'"),
         ("selct", "zh_CN.UTF-8", "selct"),
@@ -34,7 +33,7 @@ def test_the_time_left_leaves_out_start_up_and_earlier_counts(monkeypatch, capsy
     ],
 )
 def test_usage_errors_follow_the_language(line, locale, expected):
-    finished = CliRunner().invoke(Commands(commands=main.commands), line, env={"LC_ALL": locale})
+    finished = CliRunner().invoke(main, line, env={"LC_ALL": locale})
     assert finished.exit_code == 2
     assert expected in finished.stderr
 

@@ -12,10 +12,10 @@ from rich.cells import cell_len
 from tcm_diag.language import default_language
 from tcm_diag.messages import Message
 from tcm_diag.report import terminal
-from tcm_diag.report.result import Result
 from tcm_diag.report.table import View, number, tabulate
 from tcm_diag.report.wording import Wording
 from tcm_diag.report.wrapping import wrap
+from tcm_diag.result import Result
 
 
 def test_json_is_strict_exact_and_the_same_in_any_language(capsys):
@@ -31,7 +31,7 @@ def test_json_is_strict_exact_and_the_same_in_any_language(capsys):
     run = {"settings": {"k": np.arange(2), "x": np.nan}}
     result = Result({"t": table, "empty": table[:0]}, run, [Message("Yes")], notes=[Message("No")])
     for lang, notes in (("en", ["Yes", "No"]), ("zh", ["是", "否"])):
-        terminal.show(result, "json", lang)
+        terminal.show(result.wording(lang), result.layout, "json")
         printed = json.loads(capsys.readouterr().out, parse_constant=pytest.fail)
         assert printed == {
             "run": {"settings": {"k": [0, 1], "x": None}},
@@ -59,14 +59,14 @@ def test_simulated_data_is_named_on_standard_output(cli, shape):
 def test_tables_fit_the_console(awkward_results, capsys, monkeypatch, lang, width):
     monkeypatch.setenv("COLUMNS", str(width))
     for result in awkward_results.values():
-        terminal.show(result, "table", lang)
+        terminal.show(result.wording(lang), result.layout, "table")
         lines = capsys.readouterr().out.splitlines()
         assert max(map(cell_len, lines[: -len(result.findings)])) <= width
 
 
 def test_names_are_shown_as_they_are_and_figures_line_up(awkward_results, capsys):
     result = awkward_results["select"]
-    terminal.show(result, "table", "zh")
+    terminal.show(result.wording("zh"), result.layout, "table")
     printed = capsys.readouterr().out
     assert all(name in printed for name in ("<b>bold</b>", "=1+1", "[red]unbroken_", "[<i>$y$</i>]"))
     first_table = printed[: printed.index("信息增益")]
@@ -80,7 +80,7 @@ def test_names_are_shown_as_they_are_and_figures_line_up(awkward_results, capsys
 def test_select_shows_all_its_evidence_in_80_columns(awkward_results, capsys, monkeypatch, lang):
     monkeypatch.setenv("COLUMNS", "80")
     result = awkward_results["select"]
-    terminal.show(result, "table", lang)
+    terminal.show(result.wording(lang), result.layout, "table")
     rows = re.findall(r"\d\.\d{4} +(\*?) +([-+0]) .*% .*% +(\S+) \(.*\) +(\S+%)\n", capsys.readouterr().out)
     assert rows == [
         ("*" * row.beats_shuffled, row.direction, f"{row.ratio:.2f}", f"{row.stability:.1%}")
@@ -98,7 +98,7 @@ def test_a_table_that_nearly_fits_is_not_divided(cli, monkeypatch):
 def test_a_gbk_console_gets_hyphens_for_minus_signs(awkward_results, monkeypatch):
     console = io.TextIOWrapper(io.BytesIO(), "gbk")
     monkeypatch.setattr(sys, "stdout", console)
-    terminal.show(awkward_results["compare"], "table", "zh")
+    terminal.show(awkward_results["compare"].wording("zh"), awkward_results["compare"].layout, "table")
     assert "\\u" not in console.buffer.getvalue().decode("gbk")
 
 
@@ -140,7 +140,7 @@ def test_a_console_without_chinese_does_not_crash_or_lose_data(awkward_results, 
     console = io.TextIOWrapper(io.BytesIO(), "ascii")
     monkeypatch.setattr(sys, "stdout", console)
     monkeypatch.setattr(sys, "stderr", io.TextIOWrapper(io.BytesIO(), "ascii"))
-    terminal.show(awkward_results["select"], shape, "zh")
+    terminal.show(awkward_results["select"].wording("zh"), awkward_results["select"].layout, shape)
     assert ("苔黄" if shape == "csv" else r"\u82d4\u9ec4") in console.buffer.getvalue().decode("utf-8")
 
 

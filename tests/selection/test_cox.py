@@ -8,8 +8,6 @@ import pytest
 from statsmodels.duration.hazard_regression import PHReg
 
 from tcm_diag import read_study, screen
-from tcm_diag.settings import Settings
-from tcm_diag.workflows.cox_screen import cox_result
 
 FOLLOW_UP = {"outcome": "died", "time": "years", "horizon": 2}
 ZPH = """
@@ -54,7 +52,7 @@ def test_matches_r_on_the_lymphoma_data(public_data, r_reference, ties):
 def test_tie_rules(ties, expected):
     frame = pd.DataFrame({"years": [1, 1, 1, 2, 2, 3], "died": 1, "x": [1, 1, 0, 1, 0, 0]})
     study = read_study(frame, outcome="died", time="years", horizon=3)
-    result = cox_result(study, Settings(keep=("x",), ties=ties), {})
+    result = screen(study, keep="x", ties=ties)
     assert result.model["coef"].item() == pytest.approx(expected, abs=1e-4)
 
 

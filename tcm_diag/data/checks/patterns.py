@@ -10,8 +10,8 @@ from tcm_diag.arrays import Bools, Floats, Ints
 from tcm_diag.data.study import Study, row_ranks
 from tcm_diag.data.table import few
 from tcm_diag.messages import Message
+from tcm_diag.options import FOLDS
 from tcm_diag.problems import Problem
-from tcm_diag.settings import FOLDS
 
 RARE_SHARE = 0.05
 GIVES_AWAY = 0.9  # the correlation between a label and the best yes/no reading of one item
@@ -109,7 +109,7 @@ def _best_cut(cases: Ints, patients: Ints, nominal: bool) -> Floats:
 
 def _rare_labels(study: Study) -> Iterator[Problem]:
     for label, cases in zip(study.labels, study.Y.sum(axis=0).tolist(), strict=True):
-        fewest = max(FOLDS, RARE_SHARE * len(study))
+        fewest = max(FOLDS.default, RARE_SHARE * len(study))
         if cases < fewest:
             sentence = Message(
                 "{label} is rare, with {cases} of {patients} patients, so its figures will be unsteady.",

@@ -14,7 +14,7 @@ from tcm_diag.arrays import Bools, Floats, Ints
 from tcm_diag.data.study import Study
 from tcm_diag.models.base import Predictor
 from tcm_diag.models.prevalence import fit_prevalence
-from tcm_diag.models.unit_columns import UnitColumns
+from tcm_diag.models.scaling import Scaling
 from tcm_diag.settings import Settings
 
 _MOST_STEPS = 1000
@@ -24,7 +24,7 @@ _MOST_STEPS = 1000
 class Chain(Predictor):
     """Each link reads the items and the diagnoses of the links before it."""
 
-    columns: UnitColumns
+    scaling: Scaling
     shares: Floats  # each label's prevalence, which is all there is for a label that never varies
     order: Ints
     intercepts: Floats
@@ -32,10 +32,10 @@ class Chain(Predictor):
 
     @property
     def used(self) -> Ints:
-        return self.columns.design.used
+        return self.scaling.design.used
 
     def predict(self, X: Floats) -> Floats:
-        table, scores = self.columns.table(X), np.tile(self.shares, (len(X), 1))
+        table, scores = self.scaling.table(X), np.tile(self.shares, (len(X), 1))
         for label, intercept, coefficients in zip(
             self.order, self.intercepts, self.coefficients, strict=True
         ):
@@ -48,37 +48,37 @@ class Chain(Predictor):
 class Powerset(Predictor):
     """A label's probability is the sum over the combinations that hold it."""
 
-    columns: UnitColumns
+    scaling: Scaling
     combinations: Bools  # (combinations, labels)
     intercepts: Floats
     coefficients: Floats
 
     @property
     def used(self) -> Ints:
-        return self.columns.design.used
+        return self.scaling.design.used
 
     def predict(self, X: Floats) -> Floats:
-        chances = softmax(self.intercepts + self.columns.table(X) @ self.coefficients.T, axis=1)
+        chances = softmax(self.intercepts + self.scaling.table(X) @ self.coefficients.T, axis=1)
         return (chances @ self.combinations).round(12)
 
 
 def fit_chain(study: Study, settings: Settings) -> Predictor:
-    columns, shares = UnitColumns.of(study), study.Y.mean(axis=0)
+    scaling, shares = Scaling.unit_range(study), study.Y.mean(axis=0)
     order = np.array([label for label in np.argsort(-shares, kind="stable") if 0 < shares[label] < 1])
-    if not len(order) or not len(columns.design):
+    if not len(order) or not len(scaling.design):
         return fit_prevalence(study, settings)
     chain = ClassifierChain(LogisticRegression(max_iter=_MOST_STEPS))
-    links = chain.fit(columns.table(study.X), study.Y[:, order].astype(int)).classifiers_
+    links = chain.fit(scaling.table(study.X), study.Y[:, order].astype(int)).classifiers_
     intercepts = np.array([link.intercept_[0] for link in links])
-    return Chain(columns, shares, order, intercepts, tuple(link.coef_[0] for link in links))
+    return Chain(scaling, shares, order, intercepts, tuple(link.coef_[0] for link in links))
 
 
 def fit_powerset(study: Study, settings: Settings) -> Predictor:
-    columns = UnitColumns.of(study)
-    if (study.Y[0] == study.Y).all() or not len(columns.design):
+    scaling = Scaling.unit_range(study)
+    if (study.Y[0] == study.Y).all() or not len(scaling.design):
         return fit_prevalence(study, settings)
     powerset = LabelPowerset(LogisticRegression(max_iter=_MOST_STEPS))
-    model = powerset.fit(columns.table(study.X), study.Y.astype(int)).classifier
+    model = powerset.fit(scaling.table(study.X), study.Y.astype(int)).classifier
     combinations = np.array(
         [np.isin(range(len(study.labels)), held) for held in powerset.reverse_combinations_]
     )
@@ -88,4 +88,4 @@ def fit_powerset(study: Study, settings: Settings) -> Predictor:
         np.pad(model.intercept_, (missing, 0)),
         np.pad(model.coef_, ((missing, 0), (0, 0))),
     )
-    return Powerset(columns, combinations, intercepts, coefficients)
+    return Powerset(scaling, combinations, intercepts, coefficients)

@@ -11,22 +11,22 @@ from tcm_diag.kernels.regression.network import train
 from tcm_diag.messages import Message
 from tcm_diag.models.base import Predictor, fit_each_label
 from tcm_diag.models.prevalence import fit_prevalence
-from tcm_diag.models.scaling import Standardised, nothing_to_learn
+from tcm_diag.models.scaling import Scaling, nothing_to_learn
 from tcm_diag.settings import Settings
 
 
 @dataclass(frozen=True, eq=False)
 class Network(Predictor):
-    standard: Standardised
+    scaling: Scaling
     hidden: Floats  # a row a unit: its bias, then its weight for each column
     output: Floats  # one row: the bias, then a weight for each unit
 
     @property
     def used(self) -> Ints:
-        return self.standard.design.used
+        return self.scaling.design.used
 
     def predict(self, X: Floats) -> Floats:
-        return _layer(self.output, _layer(self.hidden, self.standard.columns(X))).T
+        return _layer(self.output, _layer(self.hidden, self.scaling.columns(X))).T
 
 
 def fit_mlp(study: Study, settings: Settings) -> Predictor:
@@ -36,14 +36,14 @@ def fit_mlp(study: Study, settings: Settings) -> Predictor:
 def _fit_one_label(study: Study, settings: Settings) -> Predictor:
     if nothing_to_learn(study):
         return fit_prevalence(study, settings)
-    standard = Standardised.of(study)
-    columns = np.vstack([np.ones(len(study)), standard.columns(study.X)])
+    scaling = Scaling.standard(study)
+    columns = np.vstack([np.ones(len(study)), scaling.columns(study.X)])
     inner = settings.hidden * len(columns)
     reach = np.sqrt(2 / np.repeat([len(columns), settings.hidden + 1], [inner, settings.hidden + 1]))
     start = np.random.default_rng(settings.seed).uniform(-reach, reach)
     weights, converged = train(columns, study.Y[:, 0].astype(float), float(settings.weight_decay), start)
     notes = () if converged else (Message("The network did not converge. Raise --weight-decay."),)
-    return Network(standard, weights[:inner].reshape(settings.hidden, -1), weights[None, inner:], notes=notes)
+    return Network(scaling, weights[:inner].reshape(settings.hidden, -1), weights[None, inner:], notes=notes)
 
 
 def _layer(weights: Floats, inputs: Floats) -> Floats:

@@ -11,7 +11,7 @@ from tcm_diag.kernels.regression.radial import radial_sums
 from tcm_diag.messages import Message
 from tcm_diag.models.base import Predictor, fit_each_label
 from tcm_diag.models.prevalence import fit_prevalence
-from tcm_diag.models.scaling import Standardised, nothing_to_learn
+from tcm_diag.models.scaling import Scaling, nothing_to_learn
 from tcm_diag.problems import InputError
 from tcm_diag.settings import Settings
 
@@ -23,7 +23,7 @@ _MOST_STEPS = 10_000_000
 class SupportVectors(Predictor):
     """The score is the sigmoid of the margin: 0.5 on the boundary, and no probability until calibrated."""
 
-    standard: Standardised
+    scaling: Scaling
     vectors: Floats
     weights: Floats
     intercept: float
@@ -31,10 +31,10 @@ class SupportVectors(Predictor):
 
     @property
     def used(self) -> Ints:
-        return self.standard.design.used
+        return self.scaling.design.used
 
     def predict(self, X: Floats) -> Floats:
-        rows = np.ascontiguousarray(self.standard.columns(X).T)
+        rows = np.ascontiguousarray(self.scaling.columns(X).T)
         return expit(self.intercept + radial_sums(rows, self.vectors, self.weights, self.gamma))[:, None]
 
 
@@ -53,10 +53,10 @@ def _fit_one_label(study: Study, settings: Settings) -> Predictor:
 
     if nothing_to_learn(study):
         return fit_prevalence(study, settings)
-    standard = Standardised.of(study)
-    gamma = float(settings.svm_gamma or 1 / len(standard.design))
+    scaling = Scaling.standard(study)
+    gamma = float(settings.svm_gamma or 1 / len(scaling.design))
     machine = SVC(C=settings.svm_c, gamma=gamma, max_iter=_MOST_STEPS, random_state=0)
-    machine.fit(standard.columns(study.X).T, study.Y[:, 0])
+    machine.fit(scaling.columns(study.X).T, study.Y[:, 0])
     notes = (Message("The SVM did not converge. Lower --svm-c."),) if machine.fit_status_ else ()
     weights, intercept = machine.dual_coef_[0].copy(), float(machine.intercept_[0])
-    return SupportVectors(standard, machine.support_vectors_, weights, intercept, gamma, notes=notes)
+    return SupportVectors(scaling, machine.support_vectors_, weights, intercept, gamma, notes=notes)

@@ -8,7 +8,7 @@ from tcm_diag.messages import Message
 from tcm_diag.models.base import EachLabel, Predictor, side_by_side
 from tcm_diag.models.regression.linear import Linear
 from tcm_diag.models.regression.ridge import RidgePath
-from tcm_diag.models.unit_columns import UnitColumns
+from tcm_diag.models.scaling import Scaling
 from tcm_diag.settings import Settings
 from tcm_diag.validation.splits import inner_folds
 
@@ -17,7 +17,7 @@ _TOLERANCE = 1e-3
 
 
 def fit_logistic(study: Study, settings: Settings) -> EachLabel:
-    columns = UnitColumns.of(study)
+    scaling = Scaling.unit_range(study)
     # Each label is fitted without each inner fold in turn, and last on everyone.
     splits = inner_folds(study, settings.seed)
     fold = np.empty(len(study), int)
@@ -25,7 +25,7 @@ def fit_logistic(study: Study, settings: Settings) -> EachLabel:
         fold[split.test] = split.fold - 1
     n_fits, n_labels = len(splits) + 1, len(study.labels)
     included = fold[:, None] != np.arange(n_fits)
-    path = RidgePath(columns.table(study.X), np.tile(study.Y, n_fits), included.repeat(n_labels, axis=1))
+    path = RidgePath(scaling.table(study.X), np.tile(study.Y, n_fits), included.repeat(n_labels, axis=1))
 
     least_loss, stale = np.full(n_labels, np.inf), np.zeros(n_labels, int)
     parts: dict[int, Predictor] = {}
@@ -34,13 +34,13 @@ def fit_logistic(study: Study, settings: Settings) -> EachLabel:
         held_out = path.logits.reshape(len(study), n_fits, n_labels)[np.arange(len(study)), fold]
         loss = np.logaddexp(0, np.where(study.Y, -held_out, held_out)).sum(axis=0)
         coefficients, intercepts = (
-            path.coefficients[:, -n_labels:].T / columns.ranges,
+            path.coefficients[:, -n_labels:].T / scaling.units,
             path.intercepts[-n_labels:],
         )
         for label in np.flatnonzero(loss < least_loss).tolist():
             parts[label] = Linear(
-                columns.design,
-                float(intercepts[label] - coefficients[label] @ columns.lowest),
+                scaling.design,
+                float(intercepts[label] - coefficients[label] @ scaling.origins),
                 coefficients[label],
                 training_scores=expit(held_out[:, [label]]),
                 notes=() if converged else (Message("The penalised logistic model did not converge."),),

@@ -106,10 +106,10 @@ def test_a_rare_syndrome_is_left_out_by_name(cohort):
     [
         ({"horizon": 0.02}, "at least 5 patients with the event"),
         ({"horizon": 0.001}, "later --horizon"),
-        ({"calibrators": "beta"}, "Unknown calibrator"),
-        ({"models": "boost"}, "Unknown model"),
+        ({"calibrators": "beta"}, "--calibrators must be one of none"),
+        ({"models": "boost"}, "--models must be one of"),
         ({"degrees": "4,30"}, "from 1 to 20"),
-        ({"l1_bounds": "wide"}, "takes numbers"),
+        ({"l1_bounds": "wide"}, "--l1-bounds must be a number"),
         ({"repeats": 0}, "repeats"),
         ({"keep": "height"}, "not among the items"),
         ({"group": "residence"}, "at least 5 groups"),

@@ -11,6 +11,7 @@ from tcm_diag.models.base import out_of_fold_scores
 from tcm_diag.models.outcome import fit_outcome, outcome_learner
 from tcm_diag.settings import Settings
 from tcm_diag.validation.splits import bootstraps
+from tcm_diag.workflows.protocols import both_protocols
 
 ITEMS = ["age", "albumin", "ldh_raised", "diabetes", "hypertension"]
 
@@ -69,7 +70,7 @@ def test_the_bootstrap_subtracts_the_mean_optimism():
 
 def test_on_noise_only_the_papers_protocol_finds_something():
     summaries = pd.concat(
-        crossval(noise(seed), repeats=1, protocol="paper", jobs=1).both_protocols("summary")
+        both_protocols(crossval(noise(seed), repeats=1, protocol="paper", jobs=1), "summary")
         for seed in range(100)
     )
     means = summaries.groupby("protocol")[["auc", "youden"]].mean()
@@ -126,7 +127,7 @@ def test_progress_counts_every_fit_once():
 
 @pytest.mark.parametrize(
     ("events", "folds", "remedy"),
-    [(4, 5, "Use --folds 4 or fewer"), (1, "loo", "at least 2"), (9, "1", "2 or more"), (9, "ten", "loo")],
+    [(4, 5, "Use --folds 4 or fewer"), (1, "loo", "at least 2"), (9, "1", "from 2 to"), (9, "ten", "loo")],
 )
 def test_too_few_events_and_bad_folds_get_a_remedy(events, folds, remedy):
     with pytest.raises(InputError, match=remedy):
@@ -144,11 +145,9 @@ def test_the_command_takes_any_model(cli_json, model):
 
 def test_tuberculosis_is_flattered_by_the_papers_protocol(public_data):
     file = public_data / "clinical/tuberculosis.csv"
-    summary = (
-        crossval(file, outcome="default", protocol="paper", jobs=1)
-        .both_protocols("summary")
-        .set_index("protocol")
-    )
+    summary = both_protocols(
+        crossval(file, outcome="default", protocol="paper", jobs=1), "summary"
+    ).set_index("protocol")
     assert 0.72 < summary.auc["nested"] < summary.auc["paper"] < 0.79
     assert summary.youden["paper"] - summary.youden["nested"] > 0.05
 

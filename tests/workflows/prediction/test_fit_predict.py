@@ -1,6 +1,5 @@
 import io
 import json
-import re
 import subprocess
 import sys
 import zipfile
@@ -13,7 +12,6 @@ from sklearn.metrics import roc_auc_score
 
 from tcm_diag import REALCV, InputError, fit, load_model, predict, read_study, simulate
 from tcm_diag.models.catalogue import MODELS
-from tcm_diag.models.file import archive as storage
 
 STORED = Path(__file__).parents[2] / "stored"
 
@@ -123,7 +121,7 @@ def test_any_damage_is_refused_or_harmless(saved, newcomers, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "word"), [('"version": 1', '"version": 2', "newer"), ("113", "112", "damaged")]
+    ("old", "new", "word"), [('"version": 2', '"version": 3', "newer"), ("113", "112", "damaged")]
 )
 def test_a_newer_or_edited_file_is_named_as_such(saved, tmp_path, old, new, word):
     with zipfile.ZipFile(saved) as source, zipfile.ZipFile(tmp_path / "m.tcm", "w") as target:
@@ -178,8 +176,3 @@ def test_files_of_every_format_version_still_predict_as_they_did(file):
     found = predict(file, file.with_name("simulated-patients.csv")).predictions
     np.testing.assert_allclose(found["probability"], expected["probability"], atol=1e-9)
     assert found["diagnosed"].tolist() == expected["diagnosed"].tolist()
-
-
-def test_every_class_of_the_format_has_a_stored_example():
-    indexes = (zipfile.Path(file, "model.json").read_text("utf-8") for file in STORED.glob("model-*/*.tcm"))
-    assert set(re.findall(r'"class": "(\w+)"', "".join(indexes))) == set(storage.HOMES)

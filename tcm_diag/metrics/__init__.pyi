@@ -1,0 +1,9 @@
+from .calibration import ece as ece
+from .calibration import hosmer_lemeshow as hosmer_lemeshow
+from .calibration import mce as mce
+from .multilabel import average_precision as average_precision
+from .multilabel import coverage as coverage
+from .multilabel import hamming_loss as hamming_loss
+from .multilabel import one_error as one_error
+from .multilabel import ranking_loss as ranking_loss
+from .roc import auc as auc

@@ -1,0 +1,26 @@
+"""The one list of commands, in the order in which a study uses them."""
+
+from tcm_diag.workflows import calibration
+from tcm_diag.workflows.files import check, scale, simulate
+from tcm_diag.workflows.outcome import crossval, screen
+from tcm_diag.workflows.prediction import fit, predict
+from tcm_diag.workflows.syndromes import compare, evaluate, select
+
+COMMANDS = {
+    command.name: command
+    for command in (
+        check.COMMAND,
+        select.COMMAND,
+        evaluate.COMMAND,
+        compare.COMMAND,
+        screen.COMMAND,
+        crossval.COMMAND,
+        calibration.COMMAND,
+        fit.COMMAND,
+        predict.COMMAND,
+        scale.SHOW,
+        scale.TEMPLATE,
+        scale.DRAFT,
+        simulate.COMMAND,
+    )
+}

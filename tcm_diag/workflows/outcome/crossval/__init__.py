@@ -1,0 +1,56 @@
+"""The `crossval` command."""
+
+from tcm_diag import options
+from tcm_diag.messages import Message
+from tcm_diag.models.catalogue import MODEL, MODELS
+from tcm_diag.models.catalogue import SEVERAL_MODELS as SEVERAL_MODELS
+from tcm_diag.option import Option
+from tcm_diag.options import SETTINGS
+from tcm_diag.settings import CLASSIFIERS as CLASSIFIERS
+from tcm_diag.values import Choice, Either, Several, Whole
+from tcm_diag.values import Column as Column
+from tcm_diag.values import Input as Input
+from tcm_diag.values import Switch as Switch
+from tcm_diag.values import Text as Text
+from tcm_diag.workflows.command import Command
+
+_SCHEMES = {
+    "loo": Message("Leave-one-out"),
+    "holdout": Message("Hold-out"),
+    "bootstrap": Message("Bootstrap"),
+}
+
+COMMAND = Command(
+    "crossval",
+    __name__,
+    question=Message("How well will the outcome be predicted in new patients?"),
+    help=Message(
+        "Cross-validate a model of one outcome.\nThe screen, the choice of items and the cut-off are redone "
+        "inside every fold."
+    ),
+    title=Message("Validation of an outcome model"),
+    studies=("outcome",),
+    options=(
+        MODEL.but(default="stepwise"),
+        options.FOLDS.but(
+            kind=Several(Either(options.FOLDS.kind, Choice(_SCHEMES))),
+            default=(options.FOLDS.default,),
+            help=Message("Numbers of folds, loo, holdout or bootstrap, as in 5,10,loo."),
+        ),
+        options.REPEATS.but(default=10, help=Message("Seeds to draw the folds with.")),
+        Option(
+            "bootstraps",
+            Whole(1, 100_000),
+            Message("Resamples"),
+            Message("Resamples for the bootstrap."),
+            200,
+        ),
+        options.PROTOCOL,
+        SETTINGS["candidates"],
+        SETTINGS["keep"],
+        options.SEED,
+    ),
+    models=MODELS,
+    tables="Its main tables are `summary`, `folds` and `pooled`.",
+    example=">>> tcm_diag.crossval(folds=\"3,5\", repeats=2).summary[\"folds\"].tolist()\n['3', '5']",
+)

@@ -1,0 +1,1 @@
+"""Saving a model, and using it for the next patient."""

@@ -1,0 +1,1 @@
+"""Analyses of syndromes, of which a patient can have several."""
