@@ -9,15 +9,22 @@ from tcm_diag.messages import Message
 from tcm_diag.settings import CALIBRATORS, Settings, require_one_of
 
 
-def fit_curve(calibrator: str, scores: Floats, y: Bools, settings: Settings, from_sigmoid: bool) -> Curve:
+def fit_curve(
+    calibrator: str,
+    scores: Floats,
+    y: Bools,
+    settings: Settings,
+    from_sigmoid: bool,
+    weights: Floats | None = None,
+) -> Curve:
     """`from_sigmoid` says that the scores are the sigmoid of a margin, which Platt's method then uses."""
     require_one_of("calibrator", calibrator, CALIBRATORS)
     if calibrator == "platt":
-        return fit_platt(scores, y, on_log_odds=from_sigmoid)
+        return fit_platt(scores, y, from_sigmoid, weights)
     if calibrator == "isotonic":
-        return fit_isotonic(scores, y)
+        return fit_isotonic(scores, y, weights)
     if calibrator == "rpr":
-        return fit_rpr(scores, y, settings.degrees, settings.l1_bounds, settings.seed)
+        return fit_rpr(scores, y, settings.degrees, settings.l1_bounds, settings.seed, weights)
     return Unchanged()
 
 

@@ -3,7 +3,9 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 
-from tcm_diag.arrays import Floats
+import numpy as np
+
+from tcm_diag.arrays import Bools, Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,3 +25,11 @@ class Unchanged(Curve):
 
     def risk(self, scores: Floats) -> Floats:
         return scores
+
+
+def counted(scores: Floats, y: Bools, weights: Floats | None) -> tuple[Floats, Bools, Floats]:
+    """The rows that have any weight, with weights of mean 1."""
+    if weights is None:
+        return scores, y, np.ones(len(y))
+    rows = weights > 0
+    return scores[rows], y[rows], weights[rows] / weights[rows].mean()

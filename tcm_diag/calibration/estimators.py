@@ -23,7 +23,7 @@ from tcm_diag.settings import Settings
 class _Calibrator(RegressorMixin, BaseEstimator):
     _name: ClassVar[str]
 
-    def _fit_curve(self, scores: Floats, y: Bools) -> Curve:
+    def _fit_curve(self, scores: Floats, y: Bools, weights: Floats | None) -> Curve:
         raise NotImplementedError
 
     def __sklearn_tags__(self) -> Tags:
@@ -31,11 +31,15 @@ class _Calibrator(RegressorMixin, BaseEstimator):
         tags.input_tags.one_d_array, tags.input_tags.two_d_array = True, False
         return tags
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Learn from one score a patient, from a model that never saw them, and their outcomes."""
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Learn from one score a patient, from a model that never saw them, and their outcomes.
+
+        `sample_weight` says how much each patient counts, as censoring weights do. Only its ratios matter.
+        """
         scores, outcomes = _as_scores(X), column_or_1d(as_labels(y))
-        check_consistent_length(scores, outcomes)
-        self.curve_ = self._fit_curve(scores, outcomes)
+        weights = None if sample_weight is None else _as_weights(sample_weight)
+        check_consistent_length(scores, outcomes, weights)
+        self.curve_ = self._fit_curve(scores, outcomes, weights)
         for note in curve_notes(self._name, self.curve_, scores):
             warnings.warn(note, stacklevel=2)
         return self
@@ -54,10 +58,10 @@ class PlattCalibrator(_Calibrator):
     def __init__(self, on_log_odds: bool = False) -> None:
         self.on_log_odds = on_log_odds
 
-    def _fit_curve(self, scores: Floats, y: Bools) -> Curve:
+    def _fit_curve(self, scores: Floats, y: Bools, weights: Floats | None) -> Curve:
         if self.on_log_odds and not 0 <= scores.min() <= scores.max() <= 1:
             raise ValueError("on_log_odds needs scores from 0 to 1. Margins need on_log_odds=False.")
-        return fit_platt(scores, y, self.on_log_odds)
+        return fit_platt(scores, y, self.on_log_odds, weights)
 
 
 class IsotonicCalibrator(_Calibrator):
@@ -65,8 +69,8 @@ class IsotonicCalibrator(_Calibrator):
 
     _name = "isotonic"
 
-    def _fit_curve(self, scores: Floats, y: Bools) -> Curve:
-        return fit_isotonic(scores, y)
+    def _fit_curve(self, scores: Floats, y: Bools, weights: Floats | None) -> Curve:
+        return fit_isotonic(scores, y, weights)
 
 
 class PolynomialCalibrator(_Calibrator):
@@ -88,11 +92,18 @@ class PolynomialCalibrator(_Calibrator):
         self.l1_bound = l1_bound
         self.random_state = random_state
 
-    def _fit_curve(self, scores: Floats, y: Bools) -> Curve:
+    def _fit_curve(self, scores: Floats, y: Bools, weights: Floats | None) -> Curve:
         degrees, bounds = np.ravel(self.degree).tolist(), np.ravel(self.l1_bound).tolist()
-        curve = fit_rpr(scores, y, degrees, bounds, self.random_state)
+        curve = fit_rpr(scores, y, degrees, bounds, self.random_state, weights)
         self.degree_, self.l1_bound_ = len(curve.series) - 1, curve.l1_bound
         return curve
+
+
+def _as_weights(sample_weight: ArrayLike) -> Floats:
+    weights = column_or_1d(check_array(sample_weight, ensure_2d=False, dtype=np.float64))
+    if weights.min() < 0 or not weights.any():
+        raise ValueError("sample_weight must not be negative, nor all zero.")
+    return weights
 
 
 def _as_scores(X: ArrayLike) -> Floats:

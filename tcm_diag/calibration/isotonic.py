@@ -6,7 +6,7 @@ import numpy as np
 from scipy.optimize import isotonic_regression
 
 from tcm_diag.arrays import Bools, Floats
-from tcm_diag.calibration.curve import Curve
+from tcm_diag.calibration.curve import Curve, counted
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,10 +20,12 @@ class Steps(Curve):
         return self.risks[self.edges.searchsorted(scores, "right")]
 
 
-def fit_isotonic(scores: Floats, y: Bools) -> Steps:
+def fit_isotonic(scores: Floats, y: Bools, weights: Floats | None = None) -> Steps:
     """Pool adjacent violators. Each edge lies midway between the training scores on its two sides."""
-    distinct, place, counts = np.unique(scores, return_inverse=True, return_counts=True)
-    fit = isotonic_regression(np.bincount(place, y) / counts, weights=counts)
+    scores, y, weights = counted(scores, y, weights)
+    distinct, place = np.unique(scores, return_inverse=True)
+    totals = np.bincount(place, weights)
+    fit = isotonic_regression(np.bincount(place, y * weights) / totals, weights=totals)
     starts = fit.blocks[:-1]
     below, above = distinct[starts[1:] - 1], distinct[starts[1:]]
     midway = below / 2 + above / 2

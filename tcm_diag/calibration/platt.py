@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import expit, logit
 
 from tcm_diag.arrays import Bools, Floats
-from tcm_diag.calibration.curve import Curve
+from tcm_diag.calibration.curve import Curve, counted
 from tcm_diag.kernels.regression.logistic import solve_logistic
 
 _SUREST = 1e-15  # keeps the log-odds of 0 and 1 finite
@@ -30,14 +30,15 @@ class Sigmoid(Curve):
             return expit(self.intercept + self.slope * distance)
 
 
-def fit_platt(scores: Floats, y: Bools, on_log_odds: bool = False) -> Sigmoid:
+def fit_platt(scores: Floats, y: Bools, on_log_odds: bool = False, weights: Floats | None = None) -> Sigmoid:
     """Scores that already came through a sigmoid need `on_log_odds`: two sigmoids cannot be the identity."""
+    scores, y, weights = counted(scores, y, weights)
     margins = _log_odds(scores) if on_log_odds else scores
     centre = float(np.partition(margins, len(y) // 2)[len(y) // 2])
     spread = float(np.abs(margins - centre).max()) or 1.0
-    events = int(y.sum())
+    events = weights[y].sum()
     targets = np.where(y, (events + 1) / (events + 2), 1 / (len(y) - events + 2))
-    fit = solve_logistic(np.array([np.ones(len(y)), (margins - centre) / spread]).T, targets)
+    fit = solve_logistic(np.array([np.ones(len(y)), (margins - centre) / spread]).T, targets, weights)
     intercept, slope = fit.coefficients.tolist()
     return Sigmoid(centre, spread, intercept, slope, on_log_odds, converged=fit.converged)
 

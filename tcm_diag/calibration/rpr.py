@@ -7,7 +7,7 @@ from numbers import Integral
 import numpy as np
 
 from tcm_diag.arrays import Bools, Floats, Ints
-from tcm_diag.calibration.curve import Curve
+from tcm_diag.calibration.curve import Curve, counted
 from tcm_diag.kernels.rpr.solver import fit_polynomials, polynomial_risks
 from tcm_diag.problems import InputError
 
@@ -31,7 +31,12 @@ class Polynomial(Curve):
 
 
 def fit_rpr(
-    scores: Floats, y: Bools, degrees: Sequence[int], l1_bounds: Sequence[float], seed: int = 0
+    scores: Floats,
+    y: Bools,
+    degrees: Sequence[int],
+    l1_bounds: Sequence[float],
+    seed: int = 0,
+    weights: Floats | None = None,
 ) -> Polynomial:
     """The least-squares polynomial that never falls, stays in [0, 1] and has bounded power coefficients.
 
@@ -41,15 +46,16 @@ def fit_rpr(
     check_grid(degrees, l1_bounds)
     grid_degrees = np.repeat(np.array(sorted(degrees), np.int64), len(l1_bounds))
     grid_bounds = np.tile(np.array(sorted(l1_bounds), np.float64), len(degrees))
-    order = np.lexsort([scores, y])
-    scores, outcomes = scores[order].astype(np.float64), y[order].astype(np.float64)
+    scores, y, weights = counted(scores, y, weights)
+    order = np.lexsort([weights, scores, y])
+    scores, outcomes, weights = (part[order].astype(np.float64) for part in (scores, y, weights))
     best, tuned = 0, True
     if len(grid_degrees) > 1 and len(y) >= TUNING_FOLDS:
-        brier, tuned = _cross_validated_brier(scores, outcomes, grid_degrees, grid_bounds, seed)
+        brier, tuned = _cross_validated_brier(scores, outcomes, weights, grid_degrees, grid_bounds, seed)
         best = int(np.argmax(brier <= brier.min() + _EQUAL_BRIER))
     low, high, chosen = float(scores.min()), float(scores.max()), slice(best, best + 1)
     series, converged = fit_polynomials(
-        scores, outcomes, low, high, grid_degrees[chosen], grid_bounds[chosen]
+        scores, outcomes, weights, low, high, grid_degrees[chosen], grid_bounds[chosen]
     )
     return Polynomial(low, high, series[0], float(grid_bounds[best]), converged=tuned and converged)
 
@@ -66,7 +72,7 @@ def check_grid(degrees: Sequence[int], l1_bounds: Sequence[float]) -> None:
 
 
 def _cross_validated_brier(
-    scores: Floats, y: Floats, degrees: Ints, bounds: Floats, seed: int
+    scores: Floats, y: Floats, weights: Floats, degrees: Ints, bounds: Floats, seed: int
 ) -> tuple[Floats, bool]:
     fold = np.empty(len(y), np.int64)
     fold[np.lexsort([np.random.default_rng(seed).permutation(len(y)), y])] = np.arange(len(y)) % TUNING_FOLDS
@@ -75,7 +81,8 @@ def _cross_validated_brier(
         test = fold == number
         train = scores[~test]
         low, high = train.min(), train.max()
-        series, converged = fit_polynomials(train, y[~test], low, high, degrees, bounds)
-        errors += ((polynomial_risks(series, low, high, scores[test]) - y[test]) ** 2).sum(axis=1)
+        series, converged = fit_polynomials(train, y[~test], weights[~test], low, high, degrees, bounds)
+        misses = polynomial_risks(series, low, high, scores[test]) - y[test]
+        errors += (weights[test] * misses**2).sum(axis=1)
         all_converged &= converged
     return errors / len(y), all_converged

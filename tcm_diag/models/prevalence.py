@@ -23,5 +23,5 @@ class Prevalence(Predictor):
 
 
 def fit_prevalence(study: Study, settings: Settings) -> Prevalence:
-    shares = study.Y.mean(axis=0)
+    shares = np.average(study.Y, axis=0, weights=study.weights)
     return Prevalence(shares, training_scores=np.tile(shares, (len(study), 1)))

@@ -84,3 +84,16 @@ def test_a_curve_that_did_not_converge_says_so():
     curve = PlattCalibrator().fit(scores, y).curve_
     assert curve_notes("platt", curve, scores) == []
     assert "did not converge" in curve_notes("platt", replace(curve, converged=False), scores)[0]
+
+
+@pytest.mark.parametrize("calibrator", [PlattCalibrator(), IsotonicCalibrator(), PolynomialCalibrator(6, 64)])
+def test_a_weight_counts_as_that_many_patients(calibrator):
+    scores, y = sample()
+    counts = np.where(y, np.arange(len(y)) % 2, 2)
+    weighted = clone(calibrator).fit(scores, y, sample_weight=counts).predict(scores)
+    # Platt softens the outcomes by the number of patients, which repeating them raises.
+    repeated = clone(calibrator).fit(scores.repeat(counts), y.repeat(counts)).predict(scores)
+    assert weighted == pytest.approx(repeated, abs=0.02 if isinstance(calibrator, PlattCalibrator) else 1e-6)
+    assert weighted.mean() < y.mean() / 2
+    with pytest.raises(ValueError, match="negative"):
+        clone(calibrator).fit(scores, y, sample_weight=-counts)

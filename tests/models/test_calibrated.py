@@ -51,7 +51,7 @@ def test_network_finds_scikit_learns_minimum():
         np.append(fitted.parts[0].hidden, fitted.parts[0].output),
         np.vstack([np.ones(300), standard.T]),
     )
-    assert loss_and_gradient(columns, Y[:, 0] * 1.0, 1.0, weights)[0] / 300 == pytest.approx(
+    assert loss_and_gradient(columns, Y[:, 0] * 1.0, np.ones(300), 1.0, weights)[0] / 300 == pytest.approx(
         peer.loss_, rel=1e-3
     )
     assert auc(Y[:, 1], fitted.predict(X)[:, 1]) > 0.8
@@ -64,9 +64,9 @@ def test_network_gradient():
         np.vstack([np.ones(30), random.normal(size=(3, 30))]),
         random.integers(2, size=30) * 1.0,
     )
-    weights = random.normal(size=2 * 4 + 3)
-    numerical = approx_fprime(weights, lambda at: loss_and_gradient(columns, targets, 0.7, at)[0])
-    assert loss_and_gradient(columns, targets, 0.7, weights)[1] == pytest.approx(numerical, abs=1e-5)
+    weights, counts = random.normal(size=2 * 4 + 3), random.random(30)
+    numerical = approx_fprime(weights, lambda at: loss_and_gradient(columns, targets, counts, 0.7, at)[0])
+    assert loss_and_gradient(columns, targets, counts, 0.7, weights)[1] == pytest.approx(numerical, abs=1e-5)
 
 
 def test_plain_logistic_has_no_penalty_and_skips_a_copied_item():

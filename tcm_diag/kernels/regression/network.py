@@ -21,10 +21,15 @@ _SETTLED = 1e-4  # the largest gradient of the loss a patient, as in scikit-lear
 
 
 @summing_kernel
-def train(columns: Floats, targets: Floats, decay: float, start: Floats) -> tuple[Floats, bool]:
-    """Minimise the log loss plus `decay / 2` times the squared weights other than biases."""
+def train(
+    columns: Floats, targets: Floats, counts: Floats, decay: float, start: Floats
+) -> tuple[Floats, bool]:
+    """Minimise the log loss plus `decay / 2` times the squared weights other than biases.
+
+    `counts` says how much each row's loss counts.
+    """
     weights = start
-    loss, gradient = loss_and_gradient(columns, targets, decay, weights)
+    loss, gradient = loss_and_gradient(columns, targets, counts, decay, weights)
     moves, turns = np.zeros((_MEMORY, len(start))), np.zeros((_MEMORY, len(start)))
     remembered = int(np.int64(0))  # a bare 0 would compile `_uphill` twice
     for _ in range(_MOST_STEPS):
@@ -37,7 +42,7 @@ def train(columns: Floats, targets: Floats, decay: float, start: Floats) -> tupl
         for _ in range(_MOST_HALVINGS):
             moved = weights.copy()
             add_multiple(moved, -length, uphill)
-            moved_loss, moved_gradient = loss_and_gradient(columns, targets, decay, moved)
+            moved_loss, moved_gradient = loss_and_gradient(columns, targets, counts, decay, moved)
             if moved_loss <= loss - 1e-4 * length * dot(uphill, gradient):
                 break
             length /= 2
@@ -54,7 +59,7 @@ def train(columns: Floats, targets: Floats, decay: float, start: Floats) -> tupl
 
 @summing_kernel
 def loss_and_gradient(
-    columns: Floats, targets: Floats, decay: float, weights: Floats
+    columns: Floats, targets: Floats, counts: Floats, decay: float, weights: Floats
 ) -> tuple[float, Floats]:
     inputs, n_rows = columns.shape
     hidden = (len(weights) - 1) // (inputs + 1)
@@ -64,9 +69,9 @@ def loss_and_gradient(
         sums = combine(columns, weights[unit * inputs : (unit + 1) * inputs])
         for i in range(n_rows):
             layer[unit + 1, i] = 1 / (1 + math.exp(-sums[i]))
-    logits, evenly = combine(layer, weights[output:]), np.ones(n_rows)
-    loss = -log_likelihood(logits, targets, evenly)
-    residuals, _ = residuals_and_variances(logits, targets, evenly)
+    logits = combine(layer, weights[output:])
+    loss = -log_likelihood(logits, targets, counts)
+    residuals, _ = residuals_and_variances(logits, targets, counts)
     gradient, passed_back = np.empty(len(weights)), np.empty(n_rows)
     for unit in range(hidden + 1):
         gradient[output + unit] = -dot(layer[unit], residuals)

@@ -23,13 +23,13 @@ _MOST_ROUNDS = 2000
 
 @kernel
 def fit_polynomials(
-    scores: Floats, y: Floats, low: float, high: float, degrees: Ints, bounds: Floats
+    scores: Floats, y: Floats, weights: Floats, low: float, high: float, degrees: Ints, bounds: Floats
 ) -> tuple[Floats, bool]:
     """The Chebyshev series for each degree with its bound, and whether all of them converged."""
     widest = 0
     for degree in degrees:
         widest = max(widest, degree + 1)
-    gram, target = _normal_equations(scores, y, low, high, widest)
+    gram, target = _normal_equations(scores, y, weights, low, high, widest)
     series, converged = np.zeros((len(degrees), widest)), True
     for fit in range(len(degrees)):
         terms = degrees[fit] + 1
@@ -68,12 +68,12 @@ def _position(score: float, low: float, high: float) -> float:
 
 @kernel
 def _normal_equations(
-    scores: Floats, y: Floats, low: float, high: float, terms: int
+    scores: Floats, y: Floats, weights: Floats, low: float, high: float, terms: int
 ) -> tuple[Floats, Floats]:
     moments, target = np.zeros(2 * terms), np.zeros(terms)
     for i in range(len(scores)):
         x = _position(scores[i], low, high)
-        term, before = 1.0, x
+        term, before = weights[i], weights[i] * x
         for k in range(2 * terms):
             moments[k] += term
             if k < terms:
@@ -81,9 +81,9 @@ def _normal_equations(
             term, before = 2 * x * term - before, term
     gram = np.empty((terms, terms))
     for j in range(terms):
-        target[j] /= len(scores)
+        target[j] /= moments[0]
         for k in range(terms):
-            gram[j, k] = (moments[j + k] + moments[abs(j - k)]) / (2 * len(scores))
+            gram[j, k] = (moments[j + k] + moments[abs(j - k)]) / (2 * moments[0])
     return gram, target
 
 

@@ -41,7 +41,10 @@ def _fit_one_label(study: Study, settings: Settings) -> Predictor:
     inner = settings.hidden * len(columns)
     reach = np.sqrt(2 / np.repeat([len(columns), settings.hidden + 1], [inner, settings.hidden + 1]))
     start = np.random.default_rng(settings.seed).uniform(-reach, reach)
-    weights, converged = train(columns, study.Y[:, 0].astype(float), float(settings.weight_decay), start)
+    counts = np.ones(len(study)) if study.weights is None else study.weights
+    weights, converged = train(
+        columns, study.Y[:, 0].astype(float), counts, float(settings.weight_decay), start
+    )
     notes = () if converged else (Message("The network did not converge. Raise --weight-decay."),)
     return Network(scaling, weights[:inner].reshape(settings.hidden, -1), weights[None, inner:], notes=notes)
 

@@ -56,7 +56,7 @@ def _fit_one_label(study: Study, settings: Settings) -> Predictor:
     scaling = Scaling.standard(study)
     gamma = float(settings.svm_gamma or 1 / len(scaling.design))
     machine = SVC(C=settings.svm_c, gamma=gamma, max_iter=_MOST_STEPS, random_state=0)
-    machine.fit(scaling.columns(study.X).T, study.Y[:, 0])
+    machine.fit(scaling.columns(study.X).T, study.Y[:, 0], sample_weight=study.weights)
     notes = (Message("The SVM did not converge. Lower --svm-c."),) if machine.fit_status_ else ()
     weights, intercept = machine.dual_coef_[0].copy(), float(machine.intercept_[0])
     return SupportVectors(scaling, machine.support_vectors_, weights, intercept, gamma, notes=notes)
