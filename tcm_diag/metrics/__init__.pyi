@@ -1,9 +1,12 @@
-from .calibration import ece as ece
-from .calibration import hosmer_lemeshow as hosmer_lemeshow
-from .calibration import mce as mce
+from .bins import ece as ece
+from .bins import hosmer_lemeshow as hosmer_lemeshow
+from .bins import mce as mce
+from .calibration import brier as brier
+from .diagnosis import diagnostic_figures as diagnostic_figures
 from .multilabel import average_precision as average_precision
 from .multilabel import coverage as coverage
 from .multilabel import hamming_loss as hamming_loss
 from .multilabel import one_error as one_error
 from .multilabel import ranking_loss as ranking_loss
 from .roc import auc as auc
+from .roc import auc_interval as auc_interval

@@ -1,4 +1,4 @@
-"""Discrimination of one outcome. A higher score always means the event, and a cut-off itself is positive."""
+"""The ROC curve and the area under it. A higher score always means the event."""
 
 from typing import Any, NamedTuple
 
@@ -6,10 +6,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tcm_diag.arrays import Bools, Floats, Ints
+from tcm_diag.metrics.cutoffs import positives_by_cutoff, youden_cutoff
+from tcm_diag.metrics.diagnosis import diagnostic_rates
 from tcm_diag.metrics.labels import as_labels
-from tcm_diag.problems import InputError
+from tcm_diag.metrics.sample import Z_95, Estimate, Sample, as_sample, normal_interval, sandwich_variance
 
-Z_95 = 1.959963984540054
+__all__ = ["Z_95", "diagnostic_rates", "youden_cutoff"]
 
 
 class Roc(NamedTuple):
@@ -20,104 +22,141 @@ class Roc(NamedTuple):
     cutoffs: Floats  # falling, from infinity
 
 
-def auc(y: ArrayLike, p: ArrayLike) -> Any:
-    """The chance that a case scores above a non-case, a tie counting half; NaN without both kinds.
+def auc(y: ArrayLike, p: ArrayLike, weights: ArrayLike | None = None) -> Any:
+    """The area under the ROC curve: the chance that a case scores above a non-case, a tie counting half.
 
-    2-D scores give an AUC a column, against one label vector or a matrix of the same shape.
+    Parameters
+    ----------
+    y : array-like of shape (patients,) or (patients, labels)
+        The truth, coded 0/1, -1/+1 or as booleans.
+    p : array-like of shape (patients,) or (patients, columns)
+        Scores. A higher score always means the event.
+    weights : array-like of shape (patients,), optional
+        How much each patient counts, such as censoring weights.
+
+    Returns
+    -------
+    float or ndarray
+        One AUC, or one for each column of `p`. NaN without both cases and non-cases.
+
+    Examples
+    --------
+    >>> from tcm_diag.metrics import auc
+    >>> auc([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8])
+    0.75
     """
     labels, scores = as_labels(y), np.asarray(p, float)
     if scores.ndim == 1:
-        return _auc(*_paired(labels, scores))
+        return _auc(as_sample(labels, scores, weights))
     columns = [labels] * scores.shape[1] if labels.size == len(labels) else labels.T
-    return np.array([_auc(*_paired(*pair)) for pair in zip(columns, scores.T, strict=True)])
+    return np.array([_auc(as_sample(*pair, weights)) for pair in zip(columns, scores.T, strict=True)])
+
+
+def auc_interval(
+    y: ArrayLike,
+    p: ArrayLike,
+    weights: ArrayLike | None = None,
+    patients: ArrayLike | None = None,
+    folds: Ints | None = None,
+    inflation: float = 1.0,
+) -> Estimate:
+    """The AUC with DeLong's 95% interval, in Obuchowski's form for repeat visits.
+
+    Parameters
+    ----------
+    y, p, weights : array-like of shape (rows,)
+        As for `auc`.
+    patients : array-like of shape (rows,), optional
+        Rows with one value are one patient's visits.
+    folds : ndarray of shape (rows,), optional
+        Each row's fold. The AUC is then the mean over the folds that hold both cases and non-cases.
+    inflation : float, default 1
+        A factor on the variance.
+
+    Returns
+    -------
+    Estimate
+        `value`, `low` and `high`. The ends are NaN without two patients of each kind.
+
+    Examples
+    --------
+    >>> from tcm_diag.metrics import auc_interval
+    >>> [round(x, 3) for x in auc_interval([0, 0, 1, 0, 1, 1], [0.1, 0.2, 0.3, 0.4, 0.5, 0.6])]
+    [0.889, 0.581, 1.0]
+    """
+    sample = as_sample(y, p, weights, patients)
+    value, influence = _auc_and_influence(sample, folds)
+    return normal_interval(value, inflation * sandwich_variance(influence, sample.patients), 0, 1)
+
+
+def auc_influence(
+    y: ArrayLike, p: ArrayLike, weights: ArrayLike | None = None, folds: Ints | None = None
+) -> tuple[float, Floats]:
+    """The AUC, and how far each row moves it. The sum of their squares is DeLong's variance."""
+    sample, influence = as_sample(y, p, weights), np.zeros(np.size(y))
+    value, influence[sample.rows] = _auc_and_influence(sample, folds)
+    return value, influence
 
 
 def delong_interval(y: ArrayLike, p: ArrayLike) -> tuple[float, float]:
-    """The AUC's 95% interval (DeLong et al. 1988), within [0, 1]; NaN without two patients of each kind."""
-    labels, scores = _paired(y, p)
-    cases, others = np.sort(scores[labels]), np.sort(scores[~labels])
-    if min(len(cases), len(others)) < 2 or np.isnan(scores).any():
-        return np.nan, np.nan
-    of_cases, of_others = _placements(cases, others), _placements(others, cases)
-    margin = Z_95 * np.sqrt(of_cases.var(ddof=1) / len(cases) + of_others.var(ddof=1) / len(others))
-    return float(max(of_cases.mean() - margin, 0)), float(min(of_cases.mean() + margin, 1))
+    return auc_interval(y, p)[1:]
 
 
-def roc_curve(y: ArrayLike, p: ArrayLike) -> Roc:
+def roc_curve(y: ArrayLike, p: ArrayLike, weights: ArrayLike | None = None) -> Roc:
     """A rate is NaN throughout when there is no patient of its kind."""
-    cutoffs, true, false = _positives_by_cutoff(*_paired(y, p))
+    cutoffs, true, false = positives_by_cutoff(as_sample(y, p, weights))
     false, true = np.append(0, false), np.append(0, true)
-    return Roc(_share(false, false[-1]), _share(true, true[-1]), np.append(np.inf, cutoffs))
-
-
-def youden_cutoff(y: ArrayLike, p: ArrayLike) -> float:
-    """The cut-off that maximises sensitivity + specificity - 1; among equals, the most sensitive.
-
-    It lies midway to the next lower score, so that rounding cannot move a patient across it. It is 0 (or
-    the least score, if lower) when no cut-off beats calling everyone positive, and 0.5 without both kinds.
-    """
-    labels, scores = _paired(y, p)
-    if labels.all() or not labels.any():
-        return 0.5
-    cutoffs, true, false = _positives_by_cutoff(labels, scores)
-    youden = true * false[-1] - false * true[-1]  # in whole numbers, so equals are equal
-    best = len(youden) - 1 - int(youden[::-1].argmax())
-    if best == len(cutoffs) - 1:
-        return float(min(cutoffs[best], 0))
-    midway = (cutoffs[best] + cutoffs[best + 1]) / 2
-    return float(midway if midway > cutoffs[best + 1] else cutoffs[best])
-
-
-def diagnostic_rates(y: ArrayLike, diagnosed: ArrayLike) -> dict[str, Any]:
-    """Accuracy, sensitivity, specificity, ppv and npv: numbers, or for matrices one a column."""
-    labels, called = as_labels(y), as_labels(diagnosed)
-    patients, cases, positives = len(labels), labels.sum(axis=0), called.sum(axis=0)
-    true_positives = (labels & called).sum(axis=0)
-    true_negatives = patients - cases - positives + true_positives
-    return {
-        "accuracy": _share(true_positives + true_negatives, patients),
-        "sensitivity": _share(true_positives, cases),
-        "specificity": _share(true_negatives, patients - cases),
-        "ppv": _share(true_positives, positives),
-        "npv": _share(true_negatives, patients - positives),
-    }
-
-
-def _paired(y: ArrayLike, p: ArrayLike) -> tuple[Bools, Floats]:
-    labels, scores = as_labels(y).ravel(), np.asarray(p, float).ravel()
-    if len(labels) != len(scores):
-        raise InputError(
-            "There are {labels} outcomes and {scores} scores. Give one score for each patient.",
-            labels=len(labels),
-            scores=len(scores),
-        )
-    return labels, scores
-
-
-def _auc(labels: Bools, scores: Floats) -> float:
-    cases, others = np.sort(scores[labels]), np.sort(scores[~labels])
-    if not len(cases) or not len(others) or np.isnan(cases[-1]) or np.isnan(others[-1]):
-        return np.nan
-    return float(_twice_below(cases, others).sum() / (2 * len(cases) * len(others)))
-
-
-def _twice_below(scores: Floats, ordered: Floats) -> Ints:
-    """For each score, two for every ordered score below it and one for every tie."""
-    return ordered.searchsorted(scores, "left") + ordered.searchsorted(scores, "right")
-
-
-def _placements(scores: Floats, ordered: Floats) -> Floats:
-    return _twice_below(scores, ordered) / (2 * len(ordered))
-
-
-def _positives_by_cutoff(labels: Bools, scores: Floats) -> tuple[Floats, Ints, Ints]:
-    """The distinct scores, falling, with the cases and the non-cases that score as much or more."""
-    ordered, cases = np.sort(scores), np.sort(scores[labels])
-    first = np.flatnonzero(np.append(True, ordered[1:] != ordered[:-1])[: len(ordered)])[::-1]
-    true = len(cases) - cases.searchsorted(ordered[first])
-    return ordered[first], true, len(ordered) - first - true
-
-
-def _share(part: Any, whole: Any) -> Any:
     with np.errstate(invalid="ignore"):
-        return np.divide(part, whole)
+        return Roc(false / false[-1], true / true[-1], np.append(np.inf, cutoffs))
+
+
+def _auc(sample: Sample) -> float:
+    y, scores, weights, *_ = sample.sorted()
+    cases, others = scores[y], scores[~y]
+    if not len(cases) or not len(others) or np.isnan(scores[-1]):
+        return np.nan
+    below = np.append(0, weights[~y].cumsum())
+    twice = below[others.searchsorted(cases, "left")] + below[others.searchsorted(cases, "right")]
+    return float(weights[y] @ twice / (2 * weights[y].sum() * below[-1]))
+
+
+def _auc_and_influence(sample: Sample, folds: Ints | None) -> tuple[float, Floats]:
+    undefined = np.full(len(sample.y), np.nan)
+    if not len(sample.y) or np.isnan(sample.scores).any():
+        return np.nan, undefined
+    fold = np.zeros(len(sample.y), np.int64) if folds is None else np.asarray(folds)[sample.rows]
+    right, pairs = _pairs(sample, fold)
+    by_fold = np.bincount(fold, pairs)
+    if not (usable := by_fold > 0).any():
+        return np.nan, undefined
+    value = float((np.bincount(fold, right)[usable] / by_fold[usable]).mean())
+    cases, others = sample.count(sample.y), sample.count(~sample.y)
+    if min(cases, others) < 2:
+        return value, undefined
+    scale = np.divide(2 / usable.sum(), by_fold, out=np.zeros(len(by_fold)), where=usable)[fold]
+    unbiased = np.where(sample.y, (cases / (cases - 1)) ** 0.5, (others / (others - 1)) ** 0.5)
+    # About the mean of all folds, since a fold's only case would never differ from its own fold.
+    return value, unbiased * scale * (right - value * pairs)
+
+
+def _pairs(sample: Sample, fold: Ints) -> tuple[Floats, Floats]:
+    """For each row, the weight of its pairs within its fold that are in the right order, and of them all."""
+    order = np.lexsort([sample.scores, fold])
+    y, scores, weights, fold = sample.y[order], sample.scores[order], sample.weights[order], fold[order]
+    new_fold = np.append(True, fold[1:] != fold[:-1])
+    new_score = new_fold | np.append(True, scores[1:] != scores[:-1])
+    before, other = np.zeros((2, len(y) + 1)), (~y).astype(np.int64)
+    before[:, 1:] = (weights * [~y, y]).cumsum(axis=1)
+
+    def bounds(starts: Bools) -> tuple[Floats, Floats]:
+        """The weight of the other kind before each row's run, and up to its end."""
+        edges, run = np.append(np.flatnonzero(starts), len(y)), starts.cumsum()
+        return before[other, edges[run - 1]], before[other, edges[run]]
+
+    (first, last), middle = bounds(new_fold), np.add(*bounds(new_score)) / 2
+    right, pairs = np.empty((2, len(y)))
+    right[order], pairs[order] = (
+        weights * np.where(y, middle - first, last - middle),
+        weights * (last - first),
+    )
+    return right, pairs

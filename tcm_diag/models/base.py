@@ -38,6 +38,10 @@ class Predictor(ABC):
         """The columns that one label's score depends on."""
         return self.used
 
+    def cutoff_choices(self, label: int) -> Floats | None:
+        """The rising scores that one label's cut-off must be among, if it cannot be just any."""
+        return None
+
     @property
     def takes_gaps(self) -> bool:
         """Whether `predict` accepts missing answers. If not, the caller fills in the used columns."""
@@ -102,6 +106,9 @@ class EachLabel(Predictor):
 
     def used_for(self, label: int) -> Ints:
         return self.parts[label].used
+
+    def cutoff_choices(self, label: int) -> Floats | None:
+        return self.parts[label].cutoff_choices(0)
 
     @property
     def takes_gaps(self) -> bool:
