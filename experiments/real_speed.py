@@ -60,7 +60,7 @@ def neighbours(seed: int) -> Iterator[dict]:
 
 def _our_votes(train: Study, test: np.ndarray, order: np.ndarray, sizes: tuple[int, ...]) -> object:
     if len(sizes) > 1:
-        return sweep(train, test, [order], np.sort(sizes), Settings())
+        return sweep(train, test, [order], np.sort(sizes), Settings())[:, :, len(train) :]
     return fit_mlknn(train, Settings(), order[0, : sizes[0]]).predict(test)
 
 

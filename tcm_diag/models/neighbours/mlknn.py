@@ -39,7 +39,8 @@ def fit_mlknn(
     everything = points.subsets(np.arange(len(patterns.columns)), np.array([len(patterns.columns)]))
     counted = tally(points, everything, patterns.counts, np.array([settings.neighbors]), True, settings.jobs)
     votes = counted[which].votes(study.Y.T)[0, 0]
-    return NeighbourModel(patterns, learn_evidence(votes, study.Y.T, settings), normalize)
+    evidence = learn_evidence(votes, study.Y.T, settings)
+    return NeighbourModel(patterns, evidence, normalize, training_scores=posterior(evidence, votes).T)
 
 
 def learn_evidence(votes: Floats, labels: Bools, settings: Settings) -> Floats:

@@ -5,7 +5,7 @@ import numpy as np
 from tcm_diag.arrays import Floats, Ints
 from tcm_diag.data.study import Study
 from tcm_diag.kernels.neighbours.space import Points
-from tcm_diag.models.base import EachLabel
+from tcm_diag.models.base import EachLabel, side_by_side
 from tcm_diag.models.neighbours.mlknn import fit_mlknn, learn_evidence, posterior
 from tcm_diag.models.neighbours.votes import require_neighbours, tally
 from tcm_diag.selection.ranking import Ranking, ranking_of
@@ -15,24 +15,24 @@ from tcm_diag.settings import Settings
 def fit_real(study: Study, settings: Settings, ranking: Ranking | None = None) -> EachLabel:
     require_neighbours(settings.neighbors, len(study))
     best = (ranking or ranking_of(study, settings)).order[:, : settings.k]
-    return EachLabel(
-        tuple(fit_mlknn(study.with_label(label), settings, items) for label, items in enumerate(best))
-    )
+    parts = [fit_mlknn(study.with_label(label), settings, items) for label, items in enumerate(best)]
+    return side_by_side(study, list(parts))
 
 
 def sweep(train: Study, test: Floats, orders: list[Ints], sizes: Ints, settings: Settings) -> Floats:
-    """REAL's (order, size, test patient, label) probabilities for every one of the rising sizes.
+    """REAL's (order, size, patient, label) probabilities for every one of the rising sizes.
 
+    The training patients come first, each scored by the votes of the others, and then the test patients.
     It equals refitting at each size, but distances are summed once, since the subsets are nested.
     """
     require_neighbours(settings.neighbors, len(train))
     points = Points(train.X, test, train.nominal)
     k, n = np.array([settings.neighbors]), len(train)
-    scores = np.empty((len(orders), len(sizes), len(test), len(train.labels)))
+    scores = np.empty((len(orders), len(sizes), n + len(test), len(train.labels)))
     for number, order in enumerate(orders):
         for label, y in enumerate(train.Y.T):
             subsets = points.subsets(order[label, : sizes[-1]], sizes)
             counted = tally(points, subsets, np.array([np.ones(n, bool), y]), k, training=True)
-            evidence = learn_evidence(counted[:n].votes(y)[:, 0, 0], y, settings)
-            scores[number, :, :, label] = posterior(evidence, counted[n:].votes()[:, 0, 0])
+            votes = np.hstack([counted[:n].votes(y)[:, 0, 0], counted[n:].votes()[:, 0, 0]])
+            scores[number, :, :, label] = posterior(learn_evidence(votes[:, :n], y, settings), votes)
     return scores

@@ -107,7 +107,7 @@ def test_the_sweep_equals_refitting_at_each_size():
     Y = random.random((130, 3)) < 0.2 + 0.5 * X[:130, :1]
     train, sizes = Study.from_arrays(X[:130], Y, [8]), np.array([1, 3, 7, 11])
     settings = Settings(trees=30, smoothing=0.5)
-    swept = sweep(train, X[130:], [ranking_of(train, settings).order], sizes, settings)[0]
+    swept = sweep(train, X[130:], [ranking_of(train, settings).order], sizes, settings)[0, :, 130:]
     for size, scores in zip(sizes, swept, strict=True):
         refitted = fit_real(train, Settings(trees=30, smoothing=0.5, k=size)).predict(X[130:])
         np.testing.assert_allclose(scores, refitted, atol=1e-11)

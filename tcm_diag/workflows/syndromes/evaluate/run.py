@@ -99,7 +99,7 @@ class _Plan:
     def __call__(self, train: Study, test: Floats) -> Floats:
         rankings = rank_items(train, self.settings, self.methods)
         orders = self.ranked_first + [ranking.order for ranking in rankings.values()]
-        swept = sweep(train, test, orders, self.sizes, self.settings)[:, ::-1]
+        swept = sweep(train, test, orders, self.sizes, self.settings)[:, ::-1, len(train) :]
         others = [
             *([fit_real_tuned(train, self.settings, rankings[self.settings.method])] if self.tune else []),
             fit_mlknn(train, self.settings),
