@@ -1,6 +1,9 @@
 """Any file, or a DataFrame, as a `Table`. Each format's library is imported only when it is needed."""
 
 import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
@@ -15,6 +18,12 @@ from tcm_diag.problems import InputError
 
 Source: TypeAlias = pd.DataFrame | str | os.PathLike[str]
 
+# Exports often bear the wrong suffix, so a file's first bytes count before it.
+_BY_START = {
+    "workbook": re.compile(rb"PK\x03\x04|\xd0\xcf\x11\xe0"),
+    "labelled": re.compile(rb"\$FL[23]|<stata_dta>"),
+    "web_page": re.compile(rb"(?i)[\0\s\xbb\xbf\xef\xfe\xff]*(<(\0?[!?]|(\0?[a-z])+\0?[\s>])|mime-version:)"),
+}
 _BY_SUFFIX = {
     ".arff": "weka",
     ".mat": "matlab",
@@ -23,7 +32,6 @@ _BY_SUFFIX = {
     ".zsav": "labelled",
     ".dta": "labelled",
 }
-_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # exports often bear the wrong suffix
 
 
 def read_table(source: Source, sheet: str | int | None = None, encoding: str | None = None) -> Table:
@@ -36,27 +44,51 @@ def read_table(source: Source, sheet: str | int | None = None, encoding: str | N
         raise InputError("The data must be a file's name or a DataFrame.")
     if not len(table) or not table.columns:
         raise InputError("{file} holds no patients. It needs a header, then a row each.", file=table.source)
-    named = [
-        replace(column, name=" ".join(column.name.split())) if column.name else column
-        for column in table.columns
-    ]
-    return replace(table, columns=named)
+    return replace(
+        table,
+        columns=[replace(column, name=_one_line(column.name)) for column in table.columns],
+        labels=tuple(map(_one_line, table.labels)),
+    )
+
+
+def list_sheets(source: str | os.PathLike[str]) -> list[str]:
+    """A workbook's visible sheets that hold anything, in order. Any other file has none."""
+    path = Path(source).expanduser()
+    with _opening(path):
+        if _format_of(path) != "workbook":
+            return []
+        from tcm_diag.data.formats.workbook import filled_sheets
+
+        return filled_sheets(path)
+
+
+def _one_line(name: str) -> str:
+    return " ".join(name.split())
+
+
+def _format_of(path: Path) -> str:
+    with path.open("rb") as file:
+        start = file.read(1024)
+    by_suffix = _BY_SUFFIX.get(path.suffix.lower(), "delimited")
+    return next((name for name, sign in _BY_START.items() if sign.match(start)), by_suffix)
 
 
 def _from_file(path: Path, sheet: str | int | None, encoding: str | None) -> Table:
-    if path.is_dir():
-        raise InputError("{file} is a folder. Give the data file in it.", file=str(path))
-    try:
-        with path.open("rb") as file:
-            is_workbook = file.read(4) in _WORKBOOK_STARTS
-        if is_workbook:
-            from tcm_diag.data.formats.workbook import read_workbook
-
-            return read_workbook(path, sheet)
-        if sheet is not None:
+    with _opening(path):
+        name = _format_of(path)
+        if sheet is not None and name != "workbook":
             raise InputError("{file} is not a workbook, so it has no sheets. Drop --sheet.", file=path.name)
-        name = _BY_SUFFIX.get(path.suffix.lower(), "delimited")
-        return import_module(f"{__name__}.{name}").read(path, encoding)
+        table = import_module(f"{__name__}.{name}").read(path, sheet if name == "workbook" else encoding)
+    return replace(table, files=(path, *table.files))
+
+
+@contextmanager
+def _opening(path: Path) -> Iterator[None]:
+    """Says why a file cannot be opened."""
+    try:
+        if path.is_dir():
+            raise InputError("{file} is a folder. Give the data file in it.", file=str(path))
+        yield
     except FileNotFoundError:
         raise InputError(
             "The file {file} does not exist. Check its name and folder.", file=str(path)
@@ -64,7 +96,7 @@ def _from_file(path: Path, sheet: str | int | None, encoding: str | None) -> Tab
     except OSError as error:
         raise InputError(
             "Cannot open {file} ({reason}). Close it if another program has it open.",
-            file=str(path),
+            file=str(error.filename or path),
             reason=error.strerror,
         ) from None
 

@@ -1,5 +1,6 @@
 """CSV and TSV."""
 
+import codecs
 import csv
 import io
 import re
@@ -29,14 +30,16 @@ _COMMA_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+")
 
 def read(path: Path, encoding: str | None) -> Table:
     lines = _measure(path)
-    text, encoding = decode(path.read_bytes(), encoding, path.name)
+    content = path.read_bytes()
+    has_end_mark = content.endswith(b"\x1a") and b"\0" not in content[:200]  # DOS's, not half a character
+    text, encoding = decode(content.rstrip(b"\x1a") if has_end_mark else content, encoding, path.name)
     # pandas reads a file on several cores if it can take it as it stands.
-    as_it_stands = (
-        encoding == "utf_8" and not text.endswith("\x1a") and not _ODD_LINE_END.search(text, 0, _BLOCK)
-    )
+    is_utf8 = codecs.lookup(encoding).name in ("ascii", "utf-8", "utf-8-sig")
+    as_it_stands = is_utf8 and not has_end_mark and not _ODD_LINE_END.search(text, 0, _BLOCK)
+    del content
     if not as_it_stands:
-        text = text.rstrip("\x1a").replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    if "\0" in text or text[:200].lstrip().startswith(("<?xml", "<html", "<!DOCTYPE", "<table", "{", "[{")):
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    if "\0" in text or text[:200].lstrip().startswith(("{", "[{")):
         raise damaged(path.name, Message("it is not a table of text"))
     try:
         return _parse(text, lines, path.name, path if as_it_stands else None)

@@ -5,7 +5,7 @@ A record's last line ends in `?` if it is deleted, and in `^` if a second entry 
 """
 
 import re
-from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,16 +13,17 @@ import numpy as np
 import pandas as pd
 
 from tcm_diag.arrays import Array
-from tcm_diag.data.formats.text import decode
+from tcm_diag.data.formats.epidata_checks import beside, read_checks, with_included
+from tcm_diag.data.formats.fields import field_reader
 from tcm_diag.data.table import Column, Table, check_size, damaged
-from tcm_diag.data.words import key
 from tcm_diag.messages import Message
 from tcm_diag.problems import InputError
 
 # An entry mark and the name; the question's column, line and colour; the field's column, line, type, width
 # and colour; the question.
-_FIELD = re.compile(r".(\S+)(?: +-?\d+){6} +(\d+) +-?\d+(?: (.*))?")
-_WORDS = re.compile(r'"([^"]*)"|(\S+)')
+_FIELD = re.compile(rb".(\S+)(?: +-?\d+){5} +(-?\d+) +(\d+) +-?\d+(?: (.*))?")
+_QUESTION_START, _QUESTION_ROOM = 45, 80
+_NUMERIC_KINDS = (0, 6)  # whole numbers and decimals; so is 100 plus the number of decimal places
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,7 @@ class _Field:
     name: str
     width: int
     title: str
+    is_numeric: bool
 
 
 def read(path: Path, encoding: str | None) -> Table:
@@ -38,11 +40,11 @@ def read(path: Path, encoding: str | None) -> Table:
         if start is None:
             raise _garbled(path, 1)
         if b"~kq:" in first.lower():
-            raise InputError("{file} has a password. Export it from EpiData without one.", file=path.name)
+            raise InputError("{file} has a password. Save a copy without one.", file=path.name)
         count = int(start[1])
         check_size(0, count, path.name)
         header = [file.readline(2000).rstrip(b"\r\n") for _ in range(count)]
-        widths = [field.width for field in _fields(header, "latin-1", path)]
+        widths = [field.width for field in _fields(header, ascii, path)]
         check_size(
             (path.stat().st_size - file.tell()) // (sum(widths) * 81 // 78 + 3), len(widths), path.name
         )
@@ -50,48 +52,56 @@ def read(path: Path, encoding: str | None) -> Table:
             file.read().rstrip(b"\x1a\r\n ").splitlines(), sum(widths), count + 2, path
         )
 
-    rules = next((p.read_bytes() for s in (".chk", ".CHK") if (p := path.with_suffix(s)).is_file()), b"")
     cells = [
         _cut(records[~deleted], end - width, end)
         for width, end in zip(widths, np.cumsum(widths), strict=True)
     ]
-    texts = [*(line[45:] for line in header), rules, *(cell for _, distinct in cells for cell in distinct)]
-    encoding = encoding or decode(b"\n".join(t for t in texts if not t.isascii()), None, path.name)[1]
-    fields = _fields(header, encoding, path)
-    labels, missing = _checks(decode(rules, encoding, path.name)[0], {field.name.lower() for field in fields})
+    checks = beside(path, f"{path.stem}.chk")
+    texts = [
+        *((line[_QUESTION_START:].strip(), _QUESTION_ROOM) for line in header),
+        *((line, len(line) + 1) for _, line in (with_included(checks, None) if checks else ())),
+        *((cell, width) for width, (_, distinct) in zip(widths, cells, strict=True) for cell in distinct),
+    ]
+    as_text = field_reader(texts, encoding, path.name)
+    rules = list(with_included(checks, as_text)) if checks else []
+    fields = _fields(header, as_text, path)
+    labels, missing = read_checks(
+        [as_text(line) for _, line in rules], {field.name.lower(): field.is_numeric for field in fields}
+    )
     columns = [
         Column(
             field.name,
-            # EpiData cuts text at the field's width, even within a character.
-            np.array([cell.decode(encoding, "ignore").strip() for cell in distinct], object),
+            np.array([as_text(cell) for cell in distinct], object),
             codes,
             title=field.title,
             value_labels=labels[field.name.lower()],
-            missing=(*missing[field.name.lower()], *missing[""]),
+            missing=tuple(missing[field.name.lower()]),
         )
         for field, (codes, distinct) in zip(fields, cells, strict=True)
     ]
     left_out = {Message("Deleted in EpiData"): int(deleted.sum())} if deleted.any() else {}
-    return Table(columns, np.flatnonzero(~deleted) + 1, path.name, left_out=left_out)
+    sidecars = tuple(dict.fromkeys(file for file, _ in rules))
+    return Table(columns, np.flatnonzero(~deleted) + 1, path.name, left_out=left_out, files=sidecars)
 
 
 def _garbled(path: Path, line: int) -> InputError:
     return damaged(path.name, Message("line {line} is not as EpiData writes it", line=line))
 
 
-def _fields(header: list[bytes], encoding: str, path: Path) -> list[_Field]:
+def _fields(header: list[bytes], as_text: Callable[[bytes], str], path: Path) -> list[_Field]:
     fields = []
     for number, line in enumerate(header, 2):
-        if not (
-            match := _FIELD.fullmatch(
-                decode(line, encoding, path.name)[0].replace("\x85", "_").replace("\xa0", "_")
-            )
-        ):
+        if not (match := _FIELD.fullmatch(line)):
             raise _garbled(path, number)
-        name, width, question = match[1], int(match[2]), (match[3] or "").strip()
+        name, kind, width, question = (
+            as_text(match[1]),
+            int(match[2]),
+            int(match[3]),
+            as_text(match[4] or b""),
+        )
         if width:  # a heading has none
-            title = re.sub(rf"(?i)^{re.escape(name)}\b", "", question.replace("{", "").replace("}", ""))
-            fields.append(_Field(name, width, title.strip(" :：")))
+            title = re.sub(rf"(?ia)^{re.escape(name)}\b", "", question.replace("{", "").replace("}", ""))
+            fields.append(_Field(name, width, title.strip(" :："), kind in _NUMERIC_KINDS or kind >= 100))
     if not fields:
         raise _garbled(path, 1)
     return fields
@@ -116,36 +126,4 @@ def _records(lines: list[bytes], width: int, first_line: int, path: Path) -> tup
 def _cut(records: Array, start: int, end: int) -> tuple[Array, list[bytes]]:
     cells = np.ascontiguousarray(records[:, start:end]).view(f"S{end - start}").ravel()
     codes, distinct = pd.factorize(cells.astype(object))
-    return codes, list(distinct)
-
-
-def _checks(text: str, fields: set[str]) -> tuple[dict[str, dict[str, str]], dict[str, list[str]]]:
-    """Each field's value labels and missing codes. The field "" has the codes that hold for all."""
-    labels: dict[str, dict[str, str]] = defaultdict(dict)
-    missing: dict[str, list[str]] = defaultdict(list)
-    shared: dict[str, dict[str, str]] = defaultdict(dict)
-    field, filling = "", None
-    for line in text.splitlines():
-        words = [quoted or plain for quoted, plain in _WORDS.findall(line)]
-        match [word.lower() for word in words]:
-            case ["end"]:
-                filling = None
-            case [first, *_] if first.startswith("*"):
-                pass
-            case [_, *_] if filling is not None:
-                filling[key(words[0])] = " ".join(words[1:]) or words[0]
-            case ["label", name]:
-                filling = shared[name]
-            case ["comment", "legal"] | ["comment", "legal", "show"]:
-                filling = labels[field]
-            case ["comment", "legal", "use", name, *_]:
-                labels[field] = labels[name] if name in fields and name not in shared else shared[name]
-            case ["missingvalue", "all", *codes]:
-                missing[""] += map(key, codes)
-            case ["missingvalue", *codes]:
-                named = [name for word in codes for name in word.split(",") if name in fields]
-                for name in named or [field]:
-                    missing[name] += [key(code) for code in codes if not set(code.split(",")) & fields]
-            case [name] if name in fields:
-                field = name
-    return labels, missing
+    return codes, [cell.rstrip() for cell in distinct]

@@ -24,6 +24,9 @@ _TOTAL = re.compile(
 )
 _LAST = 5  # totals stand among this many last rows
 _FOOTNOTE = re.compile(r"(?i)[*#※]|备?[注註]|说明|notes?\b|source\b|.*[:：。=]|(\S+\s+){2}\S|[一-鿿]{6}")
+_LIST_MARK = re.compile(r"[,，、;；|┋$+\s]+")
+_DIGITS = re.compile(r"\d+")
+_COMPARED = 500  # rows
 
 Rows = Sequence[Sequence[str]]
 
@@ -156,8 +159,21 @@ def _is_second_header(columns: Sequence[Column], rows: Ints) -> bool:
         return True
     if _answers([cell for cell in first if cell.isalnum() or is_number(cell)]):
         return False
+    if any(_is_like_the_rest(column, rows[0]) for column in columns):
+        return False
     for column, cell in zip(columns[1:], first[1:], strict=True):
         below = [text for place in column.codes[rows[1:]] if (text := column.text(place))]
         if cell and not _answers([cell]) and _answers(below) * 2 > len(below):
             return True
     return False
+
+
+def _is_like_the_rest(column: Column, row: int) -> bool:
+    """Whether a cell is a list of numbers, or holds only what other cells hold, their digits aside."""
+    place = column.codes[row]
+    cell = column.text(place)
+    if not any(letter.isalnum() for letter in cell):
+        return False
+    others = [column.text(other) for other in column.codes[row + 1 : row + 1 + _COMPARED]]
+    seen = set(_LIST_MARK.split(_DIGITS.sub("0", ",".join(others))))
+    return set(_LIST_MARK.split(_DIGITS.sub("0", cell))) <= seen | {"0", ""}

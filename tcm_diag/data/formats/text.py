@@ -1,23 +1,23 @@
 """Bytes as text."""
 
-from charset_normalizer import from_bytes
+import chardet
 
 from tcm_diag.problems import InputError
 
-_ENCODINGS = ["utf_8", "gb18030", "big5", "utf_16", "utf_16_le", "cp1252"]
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "gb18030", "big5", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
 
 
 def decode(content: bytes, encoding: str | None, source: str) -> tuple[str, str]:
     """The text, and its encoding."""
     if encoding is None:
-        # The default threshold takes a table of ticks for noise.
-        match = from_bytes(content, threshold=1.0, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
-        if match is None:
-            raise InputError(
-                "{file} is not text in a known encoding. Give --encoding, or save it as CSV UTF-8 or xlsx.",
-                file=source,
-            )
-        return str(match).lstrip("\ufeff"), match.encoding
+        encoding = chardet.detect(
+            content, include_encodings=_ENCODINGS, max_bytes=len(content) + 1, no_match_encoding=None
+        )["encoding"]
+    if encoding is None:
+        raise InputError(
+            "{file} is not text in a known encoding. Give --encoding, or save it as CSV UTF-8 or xlsx.",
+            file=source,
+        )
     try:
         return content.decode(encoding).lstrip("\ufeff"), encoding
     except (UnicodeError, LookupError):

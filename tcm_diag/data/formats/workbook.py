@@ -1,65 +1,93 @@
 """Excel workbooks: xlsx and xls."""
 
-import math
 import re
 import struct
-import warnings
 import zipfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
-from typing import IO
+from typing import Any
+from xml.etree.ElementTree import ParseError
 
 import numpy as np
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    CellError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
-from tcm_diag.arrays import Array
-from tcm_diag.data.formats.layout import HEAD, find_header, tidy
-from tcm_diag.data.table import Column, Table, cell_text, check_size, damaged
+from tcm_diag.data.formats import xls, xlsx
+from tcm_diag.data.formats.grid import below_header
+from tcm_diag.data.formats.layout import tidy
+from tcm_diag.data.formats.survey import Survey
+from tcm_diag.data.table import Table, damaged, few
 from tcm_diag.data.words import normal
 from tcm_diag.messages import Message
-from tcm_diag.problems import InputError
+from tcm_diag.problems import InputError, Problem, Remedy
 
-MAX_UNPACKED = 1 << 30
-_MAX_EMPTY_CELLS = 10_000_000  # calamine holds the whole rectangle around a sheet's cells
-_FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^>]*?\br=["']([A-Z]+)(\d+)["'][^>]*(?<!/)>""")
-# The Dimensions record: a sheet's first row, row count, first column and column count.
-_XLS_DIMENSIONS = re.compile(rb"\x00\x02\x0e\x00(..\0\0..[\0\1]\0.\0.[\0\1])\0\0", re.DOTALL)
+_FAULTS = (
+    CalamineError,
+    zipfile.BadZipFile,
+    zlib.error,
+    struct.error,
+    ParseError,
+    EOFError,
+    KeyError,
+    RuntimeError,
+    UnicodeError,
+)
 _NOT_DATA = re.compile(
     r"说明|說明|备注|编码|赋值|字典|选项|notes?$|readme|code ?book|dictionary|instructions|choices"
 )
 
 
-def read_workbook(path: Path, sheet: str | int | None) -> Table:
-    try:
-        if zipfile.is_zipfile(path):
-            _measure(path)
-        else:
-            _measure_xls(path)
-        with path.open("rb") as file, warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-            chosen, notes = _choose(CalamineWorkbook.from_filelike(file), sheet, path.name)
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
-        raise damaged(path.name, error) from None
+def read(path: Path, sheet: str | int | None) -> Table:
+    with _opened(path) as (book, surveys):
+        chosen, notes = _choose(book, sheet, path.name)
     if chosen is None or chosen.start is None:
         return Table([], np.arange(0), path.name)
-    rows = chosen.to_python()
-    place, names = find_header([[cell_text(cell) for cell in row] for row in rows[:HEAD]], path.name)
-    body = np.array(rows[place + 1 :], object).reshape(-1, len(rows[0]))
-    _fill_merged(body, chosen, chosen.start[0] + place + 1, chosen.start[1])
-    columns = [Column.of(name, body[:, number]) for number, name in enumerate(names)]
-    return tidy(Table(columns, np.arange(len(body)) + chosen.start[0] + place + 2, path.name, notes=notes))
+    rows: list[list[Any]] = chosen.to_python(preserve_errors=True)
+    for number, row in enumerate(rows):
+        if CellError in map(type, row):  # #N/A is a missing answer, where a blank may mean no
+            rows[number] = [cell.value if isinstance(cell, CellError) else cell for cell in row]
+    whole = below_header(rows, chosen.start, chosen.merged_cell_ranges, path.name)
+    names = {number: c.name for number, c in enumerate(whole.columns, chosen.start[1] + 1) if c.name}
+    table, survey = tidy(whole), surveys.get(chosen.name, Survey())
+    _refuse_uncalculated(survey, names, table)
+    return replace(table, notes=(*notes, *table.notes, *_hidden_notes(survey, names, table)))
 
 
-def _fill_merged(body: Array, sheet: CalamineSheet, first_row: int, first_column: int) -> None:
-    """A cell merged over several visits or patients, such as an identifier, holds for each of them."""
-    spans = [
-        (top - first_row, bottom - first_row + 1, left - first_column)
-        for (top, left), (bottom, _) in sheet.merged_cell_ranges or ()
-        if first_row <= top < min(bottom, first_row + len(body)) and 0 <= left - first_column < body.shape[1]
+def filled_sheets(path: Path) -> list[str]:
+    """The names of the visible sheets that hold anything."""
+    with _opened(path) as (book, _):
+        return [sheet.name for sheet in _filled(book)]
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[tuple[CalamineWorkbook, dict[str, Survey]]]:
+    try:
+        with path.open("rb") as file:
+            # Only the first bytes tell: Excel keeps a zip archive, the theme, inside every xls.
+            surveys = xlsx.survey(path) if file.read(2) == b"PK" else xls.survey(path)
+            file.seek(0)
+            book = CalamineWorkbook.from_filelike(file)
+        yield book, dict(zip(book.sheet_names, surveys, strict=False))
+    except _FAULTS as error:
+        raise damaged(path.name, error) from None
+
+
+def _filled(book: CalamineWorkbook) -> list[CalamineSheet]:
+    sheets = [
+        book.get_sheet_by_name(each.name, load_merged_cells=True)
+        for each in book.sheets_metadata
+        if each.visible == SheetVisibleEnum.Visible and each.typ == SheetTypeEnum.WorkSheet
     ]
-    if spans:
-        has_cells = (body != "").any(axis=1)  # one patient spread over two rows stays one
-        for top, end, column in spans:
-            body[top:end, column][has_cells[top:end]] = body[top, column]
+    return [sheet for sheet in sheets if sheet.start is not None]
 
 
 def _choose(
@@ -69,82 +97,64 @@ def _choose(
         numbered = {str(number): name for number, name in enumerate(book.sheet_names, 1)}
         name = (numbered | {normal(name): name for name in book.sheet_names}).get(normal(str(wanted)))
         if name is None:
-            raise InputError(
+            sentence = Message(
                 "{file} has no sheet {sheet}. Its sheets are {sheets}.",
                 file=source,
                 sheet=wanted,
                 sheets=book.sheet_names,
             )
-        return book.get_sheet_by_name(name), ()
-    sheets = [
-        book.get_sheet_by_name(each.name)
-        for each in book.sheets_metadata
-        if each.visible == SheetVisibleEnum.Visible and each.typ == SheetTypeEnum.WorkSheet
-    ]
-    filled = [sheet for sheet in sheets if sheet.start is not None]
+            raise _which_sheet(sentence, book.sheet_names)
+        return book.get_sheet_by_name(name, load_merged_cells=True), ()
+    filled = _filled(book)
     tables = [
         s for s in filled if s.height > 1 and s.width > 1 and not _NOT_DATA.search(normal(s.name))
     ] or filled
     if len(tables) > 1:
-        raise InputError(
+        names = [sheet.name for sheet in tables]
+        sentence = Message(
             "{file} has several sheets of data: {sheets}. Choose one, as in --sheet {first}",
             file=source,
-            sheets=[sheet.name for sheet in tables],
-            first=tables[0].name,
+            sheets=names,
+            first=f'"{names[0]}"' if " " in names[0] else names[0],
         )
+        raise _which_sheet(sentence, names)
     if len(filled) > 1:
         return tables[0], (Message("Only the sheet {sheet} was read.", sheet=tables[0].name),)
     return next(iter(tables), None), ()
 
 
-def _measure(path: Path) -> None:
-    """Refuses a small file that would unpack to a huge table, before anything holds that table."""
-    with zipfile.ZipFile(path) as archive:
-        if "xl/workbook.xml" not in archive.namelist():
-            raise damaged(path.name, Message("it is not an Excel workbook"))
-        if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED:
-            raise InputError("{file} is too large: it unpacks to over 1 GB. Save it as CSV.", file=path.name)
-        for name in archive.namelist():
-            if name.startswith("xl/worksheets/") and name.endswith(".xml"):
-                with archive.open(name) as part:
-                    _measure_sheet(part, path.name)
+def _which_sheet(sentence: Message, names: list[str]) -> InputError:
+    remedies = tuple(Remedy(Message("Read the sheet {sheet}", sheet=name), {"sheet": name}) for name in names)
+    return InputError.of([Problem("which_sheet", sentence, stops=True, remedies=remedies, option="sheet")])
 
 
-def _measure_sheet(part: IO[bytes], source: str) -> None:
-    height = width = filled = row_tags = 0
-    tail = b""
-    while block := part.read(1 << 22):
-        block, tail = tail + block, block[-200:]  # a tag may straddle two blocks
-        cells = _FILLED_CELL.findall(block)
-        filled += len(cells)
-        row_tags += block.count(b"</row>", 0, len(block) - len(tail))
-        if cells:
-            letters, rows = map(set, zip(*cells, strict=True))
-            height = max(height, *map(int, rows))
-            width = max(width, *map(_column_number, letters))
-        else:  # cells need not say where they stand
-            width = max(width, *(row.count(b"</c>") for row in block.split(b"</row>")))
-        check_size(max(height, row_tags), width, source)
-    if height * width > max(_MAX_EMPTY_CELLS, 100 * filled):
-        raise _stray_cells(source, height, width)
+def _refuse_uncalculated(survey: Survey, names: dict[int, str], table: Table) -> None:
+    """Read as blanks or zeros, such formulas would be wrong answers. Those of a row of totals do no harm."""
+    patients = set(table.rows.tolist()) if survey.uncalculated else set()
+    cells = [(row, c) for row, c in survey.uncalculated if c in names and (row in patients or not patients)]
+    if cells:
+        columns = [names[number] for number in sorted({column for _, column in cells})]
+        sentence = Message(
+            "In {file}, {columns} holds formulas with no values, from row {row}. Open the file in Excel or "
+            "WPS and save it, which calculates them.",
+            file=table.source,
+            columns=few(columns),
+            row=min(cells)[0],
+        )
+        rows = tuple(sorted({row for row, _ in cells}))
+        raise InputError.of([Problem("uncalculated", sentence, columns[0], rows=rows, stops=True)])
 
 
-def _measure_xls(path: Path) -> None:
-    """An xls sheet is never past the limits, but calamine fills every sheet's rectangle on opening."""
-    content = path.read_bytes()
-    sizes = [struct.unpack("<4xI2xH", record) for record in _XLS_DIMENSIONS.findall(content)]
-    if sum(height * width for height, width in sizes) > max(_MAX_EMPTY_CELLS, len(content)):
-        raise _stray_cells(path.name, *max(sizes, key=math.prod))
-
-
-def _stray_cells(source: str, height: int, width: int) -> InputError:
-    return InputError(
-        "{file} has stray cells as far as row {row} and column {column}. Delete them.",
-        file=source,
-        row=height,
-        column=width,
-    )
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**power for power, letter in enumerate(reversed(letters)))
+def _hidden_notes(survey: Survey, names: dict[int, str], table: Table) -> Iterator[Message]:
+    """A filter hides patients whom the user may believe to be left out."""
+    if rows := table.rows[np.isin(table.rows, list(survey.hidden_rows))].tolist():
+        yield Message(
+            "Rows that the sheet hides or filters out were read like the others ({count:,} in all): {rows}. "
+            "To leave them out, delete them.",
+            count=len(rows),
+            rows=few(rows),
+        )
+    if columns := [name for number, name in names.items() if number in survey.hidden_columns]:
+        yield Message(
+            "Columns that the sheet hides were read like the others: {columns}.", columns=few(columns)
+        )

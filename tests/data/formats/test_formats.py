@@ -1,9 +1,12 @@
 """SPSS, Stata, EpiData, ARFF and MATLAB files, and the public data sets."""
 
+import struct
+
 import numpy as np
 import pandas as pd
 import pyreadstat
 import pytest
+import xlwt
 from scipy import io, sparse
 
 from tcm_diag import InputError, read_study
@@ -35,6 +38,21 @@ def test_spss_missing_codes_and_category_order(tmp_path):
     assert study.Y[:, 0].tolist() == [False, True, True, False]
 
 
+@pytest.mark.parametrize("weight", ["", "first", "n"])
+def test_spss_names_its_weight_variable(tmp_path, weight):
+    frame = pd.DataFrame({"first": [1, 2], "short": ["a" * 20, "b"], "long": ["a" * 600, "b"], "n": [30, 4]})
+    path = tmp_path / "a.sav"
+    pyreadstat.write_sav(
+        frame, path, column_labels=["one", "", "three", ""], missing_ranges={"first": [8, 9]}
+    )
+    content = bytearray(path.read_bytes())
+    last = struct.unpack_from("<i", content, 68)[0]
+    struct.pack_into("<i", content, 76, {"": 0, "first": 1, "n": last}[weight])
+    (path := tmp_path / "misnamed.xls").write_bytes(content)
+    table = read_table(path)
+    assert (table.weight, table.files, table.columns[0].missing) == (weight, (path,), ("8", "9"))
+
+
 def test_stata_titles_match_the_scale(tmp_path):
     frame = pd.DataFrame({"q1": pd.Series([1, 2, "a"], dtype=object), "s1": [1, 0, 1]})
     pyreadstat.write_dta(
@@ -53,7 +71,7 @@ def rec_file(fields, records, deleted=()):
     """`fields` holds names, widths and questions."""
     lines = [f"{len(fields)} 1 VLAB".encode()]
     for line, (name, width, question) in enumerate(fields, 1):
-        numbers = "".join(f"{number:4}" for number in (1, line, 30, 20, line, 1, width, 112))
+        numbers = "".join(f"{number:4}" for number in (1, line, 30, 20, line, int(width > 3), width, 112))
         lines.append(f"_{name:<10} {numbers} {name} {question}".encode("gb18030"))
     for number, cells in enumerate(records):
         record = b"".join(
@@ -116,6 +134,47 @@ def test_epidata_with_its_check_file(spelled, write, assert_clean):
     assert np.isnan(read_study(write(rec_file(fields, records), "a.rec")).X[0, 0])
 
 
+FIELDS = [("a1", 1, "苔黄"), ("note", 9, "主诉"), ("a2", 1, "乏力"), ("a3", 1, "嗳气"), ("course", 2, "病程")]
+
+
+def test_a_cut_character_costs_only_its_cell(write):
+    content = rec_file(FIELDS, [[1, "胃痛", 0, 1, 9], [0, "胃痛三年#", 1, 1, 3]])
+    table = read_table(write(content.replace(b"#", "多".encode("gbk")[:1]), "a.rec"))
+    assert [column.title for column in table.columns] == [title for _, _, title in FIELDS]
+    assert table.columns[1].cells.tolist() == ["胃痛", "胃痛三年"]
+
+
+@pytest.mark.parametrize(
+    ("rule", "fields"),
+    [
+        ("BEFORE FILE\n MISSINGVALUE a1-a3 9\nEND", "a1 a2 a3"),
+        ("BEFORE FILE\n missingvalue A1, a3-course 9\nEND", "a1 a3 course"),
+        ("BEFORE FILE\n MISSINGVALUE ALL 9\nEND", "a1 a2 a3 course"),
+        ("a2\n MISSINGVALUE 9\nEND", "a2"),
+    ],
+)
+def test_missing_codes_hold_for_the_fields_named(write, rule, fields):
+    write(rule, "A.CHK")
+    table = read_table(write(rec_file(FIELDS, [[9] * 5]), "a.rec"))
+    assert {c.name: c.missing for c in table.columns if c.missing} == dict.fromkeys(fields.split(), ("9",))
+
+
+def test_included_check_files_are_followed(write):
+    rules = 'INCLUDE "D:\\录入\\标签.chk"\na1\n COMMENT LEGAL USE yn\nEND\na2\n include CODES.CHK\nEND\n'
+    files = (
+        write(rec_file(FIELDS, [[9] * 5]), "a.rec"),
+        write(rules, "a.chk", "gbk"),
+        write("LABELBLOCK\n LABEL yn\n 1 有\n 2 无\n END\nEND\nINCLUDE a.chk", "标签.chk", "gbk"),
+        write("MISSINGVALUE 9", "codes.chk"),
+    )
+    table = read_table(files[0])
+    assert (table.columns[0].value_labels, table.columns[2].missing) == ({"1": "有", "2": "无"}, ("9",))
+    assert table.files == files
+    files[-1].unlink()
+    with pytest.raises(InputError, match=r"includes CODES\.CHK"):
+        read_table(files[0])
+
+
 ATTRIBUTES = "@attribute a numeric\n@attribute b {YES,NO}\n@attribute s {1,0}\n@attribute t {0,1}\n@data\n"
 
 
@@ -141,6 +200,47 @@ def test_sparse_arff_and_mulan_xml_over_a_stale_option(write):
     assert read_study(path, labels="t").item_names == ["a", "b"]
 
 
+def test_arff_by_the_rules_of_weka(write):
+    xml = write('<labels><label name="Swainson\'s"/></labels>', "a.xml")
+    text = """% birds
+@RELATION\tbirds % remark
+@attribute n integer [0,9] % remark
+@attribute a{0,1}
+@attribute "b c" { 'x, y' 轻 , '5%'}
+@attribute seen date "yyyy-MM-dd"
+@attribute 'Swainson\\'s' {0,1}
+@data % remark
+1.7,0,'x, y',2020-01-02,1, % remark
+2\t1\t轻\t?\t0
+-3e2 ? "5%" '2020-01-03' 1,{2}
+{0 4, 4 1} {3}
+"""
+    table = read_table(path := write(text, "a.arff"))
+    assert {column.name: column.cells.tolist() for column in table.columns} == {
+        table.weight: ["1", "1", "2", "3"],
+        "n": ["1.7", "2", "-300", "4"],
+        "a": ["0", "1", "", "0"],
+        "b c": ["x, y", "轻", "5%", "x, y"],
+        "seen": ["2020-01-02", "", "2020-01-03", ""],
+        "Swainson's": ["1", "0", "1", "1"],
+    }
+    assert (table.labels, table.files) == (("Swainson's",), (path, xml))
+
+
+@pytest.mark.parametrize(
+    ("relation", "labels"),
+    [("'x: -c 2'", "ab"), ("'x:-C -1 -split 5'", "t"), ("'x -c 2'", ""), ("'x: Filter-C 2'", "")],
+)
+def test_meka_options_follow_a_colon(write, relation, labels):
+    assert read_table(write(f"@relation {relation}\n{ATTRIBUTES}1,NO,0,1", "a.arff")).labels == tuple(labels)
+
+
+@pytest.mark.parametrize("row", ["1,NO,0", "1,NO,0,1,1", "1,MAYBE,0,1", "x,NO,0,1", "{4 1}", "{-1 1}", "{0}"])
+def test_a_bad_arff_row_is_named(write, row):
+    with pytest.raises(InputError, match="line 8 "):
+        read_table(write(f"@relation x\n{ATTRIBUTES}1,NO,0,1\n{row}\n", "a.arff"))
+
+
 def test_matlab_layouts(tmp_path):
     X, Y = np.arange(15.0).reshape(5, 3) / 7, np.array([[1, -1], [-1, 1], [1, 1], [-1, -1], [1, -1]])
     parts = {"train_data": X[:3], "test_data": X[3:], "train_target": Y[:3].T, "test_target": Y[3:].T}
@@ -160,7 +260,15 @@ def test_small_files_that_declare_huge_tables(tmp_path, write):
             read_table(path)
 
 
-@pytest.mark.parametrize("suffix", ["sav", "dta", "mat", "arff", "rec", "xlsx"])
+def save_xls(frame, path):
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("data")
+    for (row, column), cell in np.ndenumerate(np.array([list(frame), *frame.to_numpy().tolist()], object)):
+        sheet.write(row, column, cell)
+    book.save(path)
+
+
+@pytest.mark.parametrize("suffix", ["sav", "dta", "mat", "arff", "rec", "xlsx", "xls"])
 def test_truncated_and_garbled_files_never_give_a_traceback(tmp_path, write, suffix):
     rng, path = np.random.default_rng(0), tmp_path / f"a.{suffix}"
     frame = pd.DataFrame(rng.integers(0, 2, (30, 4)), columns=list("abst"))
@@ -171,6 +279,7 @@ def test_truncated_and_garbled_files_never_give_a_traceback(tmp_path, write, suf
         "arff": lambda: write(f"@relation x\n{ATTRIBUTES}" + "1,NO,0,1\n" * 9, path.name),
         "rec": lambda: write(rec_file(*random_rec(rng)), path.name),
         "xlsx": lambda: frame.to_excel(path, index=False),
+        "xls": lambda: save_xls(frame, path),
     }[suffix]()
     content, refused = path.read_bytes(), 0
     for place in rng.integers(len(content), size=25):

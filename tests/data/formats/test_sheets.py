@@ -86,6 +86,18 @@ def test_skipped_rows_are_named(clean, write):
     assert any("totals" in note and "62" in note for note in notes)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        'symptoms,patterns\n"1,2,3","6,7"\n' + "2,6\n3,7\n" * 5,
+        "症状,兼证\n苔黄、乏力,湿热、气虚\n" + "苔黄,无\n乏力,无\n乏力,无\n苔黄,湿热\n乏力,气虚\n" * 3,
+        "id,x\nP-1,<5\n" + "P-2,7\nP-3,8\n" * 5,
+    ],
+)
+def test_the_first_patient_is_no_row_of_units(write, text):
+    assert len(read_table(write(text))) == text.count("\n") - 1
+
+
 def test_total_can_be_an_answer(write):
     text = "gastrectomy,y\n" + "Total,1\nSubtotal,0\n" * 6
     assert len(read_study(write(text), outcome="y")) == 12
@@ -144,7 +156,7 @@ def test_numbers(write, text, values):
         ("a;y\n1,500;0\n2,250;1\n", "point or a comma"),
         (b"PK\x03\x04 cut short", "Cannot read"),
         (bytes(range(256)) * 4, "study.csv"),
-        ("<html><table></table></html>", "not a table"),
+        ("<html><table></table></html>", "web page"),
     ],
 )
 def test_refusals(write, content, message):
