@@ -15,6 +15,7 @@ from tcm_diag.messages import Message
 from tcm_diag.models.base import Predictor, for_label
 from tcm_diag.models.classifiers import fit_models
 from tcm_diag.problems import InputError
+from tcm_diag.selection.censoring import weighted
 from tcm_diag.settings import CALIBRATORS, Settings, require_one_of
 from tcm_diag.validation.loop import pooled, resample
 from tcm_diag.validation.splits import inner_folds
@@ -37,6 +38,10 @@ class Calibrated(Predictor):
     def used_for(self, label: int) -> Ints:
         return self.model.used_for(label)
 
+    @property
+    def takes_gaps(self) -> bool:
+        return self.model.takes_gaps
+
     def predict(self, X: Floats) -> Floats:
         return self.risks(self.model.predict(X))
 
@@ -48,10 +53,7 @@ class Calibrated(Predictor):
 def fit_calibrated(
     model: str, calibrator: str, study: Study, settings: Settings, screen: bool = True
 ) -> Calibrated:
-    """One row of `calibrate`'s table, fitted on the whole study, which is in canonical order and complete.
-
-    The study may hold censored patients. `training_scores` has a row for each of the others, in order.
-    """
+    """One row of `calibrate`'s table, fitted on the whole study, which is in canonical order."""
     require_one_of("calibrator", calibrator, CALIBRATORS)
     scarce = scarce_labels(study)
     variants = fit_variants(partial(fit_models, [model], screen), [calibrator], study, settings)
@@ -72,19 +74,18 @@ def fit_variants(
     The screen is repeated in every inner fold. Scores of patients who helped to choose the items would look
     better than they are, and teach the curves to be too sure.
     """
-    splits, known = inner_folds(with_censoring_as_label(study), settings.seed), ~study.censored
-    scores, notes = zip(*resample(partial(_score, learners, settings), study, splits), strict=True)
-    held_out, patients = pooled(splits, scores)[known], study.take(known)
-    variants = {}
+    study, splits = weighted(study), inner_folds(study, settings.seed)
+    scores, notes = zip(*resample(partial(_score, learners, settings), study, splits, gaps=True), strict=True)
+    held_out, variants = pooled(splits, scores), {}
     for place, (name, model) in enumerate(learners(study, settings).items()):
         inner = [note for fold in notes for note in fold[name] if note not in model.notes]
         in_folds = (Message("In a calibration fold: {note}", note=note) for note in dict.fromkeys(inner))
         model = replace(model, notes=(*model.notes, *in_folds))
         # An item-free model gives the event rate, which is on no scale that the folds' models share.
         reads_items = [len(model.used_for(label)) > 0 for label in range(len(study.labels))]
-        own = np.where(reads_items, held_out[:, place], patients.Y.mean(axis=0))
+        own = np.where(reads_items, held_out[:, place], np.average(study.Y, axis=0, weights=study.weights))
         variants[name] = {
-            calibrator: _calibrate(name, model, calibrator, own, patients, settings)
+            calibrator: _calibrate(name, model, calibrator, own, study, settings)
             for calibrator in calibrators
         }
     return variants
@@ -108,11 +109,6 @@ def scarce_labels(study: Study) -> list[str]:
     return [label for label, count in zip(study.labels, fewer, strict=True) if count < LEAST_CASES]
 
 
-def with_censoring_as_label(study: Study) -> Study:
-    """What to stratify on, so that every part gets its share of the patients whose outcome is unknown."""
-    return replace(study, Y=np.column_stack([study.Y, study.censored])) if study.censored.any() else study
-
-
 def _score(
     learners: Learners, settings: Settings, train: Study, test: Floats
 ) -> tuple[Floats, dict[str, tuple[Message, ...]]]:
@@ -127,7 +123,7 @@ def _calibrate(
     curves, notes = [], list(model.notes)
     for label, (scores, y) in enumerate(zip(held_out.T, study.Y.T, strict=True)):
         # A forest's score is a share of votes, which is often 0 or 1 and has no log-odds.
-        curves.append(fit_curve(calibrator, scores, y, settings, from_sigmoid=name != "forest"))
+        curves.append(fit_curve(calibrator, scores, y, settings, name != "forest", study.weights))
         notes += for_label(study, label, curve_notes(calibrator, curves[-1], scores))
     fitted = Calibrated(model, tuple(curves), notes=tuple(notes))
     return replace(fitted, training_scores=fitted.risks(held_out))

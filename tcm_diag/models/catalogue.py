@@ -20,6 +20,8 @@ class ModelEntry:
     learner: str  # `module:function`, under tcm_diag.models
     settings: tuple[str, ...] = ()  # the fields of Settings that it reads, besides the seed
     sentence: Callable[[Settings], Message] | None = None  # for a methods paragraph
+    takes_gaps: bool = False  # otherwise missing answers are filled in for it
+    takes_weights: bool = False  # otherwise its odds are corrected for censoring
 
     @property
     def ranks_items(self) -> bool:
@@ -34,6 +36,8 @@ CATALOGUE = {
         "prevalence:fit_prevalence",
         (),
         lambda _: Message("The prevalence model gave every patient each syndrome's training prevalence."),
+        takes_gaps=True,
+        takes_weights=True,
     ),
     "mlknn": ModelEntry(
         Message("ML-kNN"),
@@ -76,6 +80,8 @@ CATALOGUE = {
         lambda _: Message(
             "Logistic regression had a ridge penalty, chosen for each syndrome by inner cross-validation."
         ),
+        takes_gaps=True,
+        takes_weights=True,
     ),
     "stepwise": ModelEntry(Message("Stepwise"), "regression.stepwise:fit_stepwise", ("candidates", "keep")),
     "forest": ModelEntry(
@@ -98,6 +104,7 @@ CATALOGUE = {
             c=settings.svm_c,
             gamma=settings.svm_gamma or Message("1 / the number of columns"),
         ),
+        takes_weights=True,
     ),
     "mlp": ModelEntry(
         Message("Neural network"),
@@ -109,6 +116,7 @@ CATALOGUE = {
             hidden=settings.hidden,
             decay=settings.weight_decay,
         ),
+        takes_weights=True,
     ),
     "stack": ModelEntry(
         Message("Stack"),
@@ -141,7 +149,14 @@ SEVERAL_MODELS = Option("models", Several(MODEL.kind), Message("Models"), Messag
 
 
 def learner(model: str) -> "Learner":
-    return resolve(f"tcm_diag.models.{CATALOGUE[MODEL.parse(model)].learner}")
+    """The model's learner, for any study: with missing answers and censored patients, or without."""
+    entry = CATALOGUE[MODEL.parse(model)]
+    steps = ["censored:weighting" if entry.takes_weights else "censored:scaling_odds"]
+    steps += [] if entry.takes_gaps else ["base:filling"]
+    fit = resolve(f"tcm_diag.models.{entry.learner}")
+    for step in steps:
+        fit = resolve(f"tcm_diag.models.{step}")(fit)
+    return fit
 
 
 def settings_of(models: Iterable[str]) -> set[str]:

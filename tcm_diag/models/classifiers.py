@@ -13,26 +13,24 @@ from tcm_diag.models.catalogue import learner
 from tcm_diag.models.regression.plain_logistic import fit_plain_logistic
 from tcm_diag.models.regression.stepwise import screen_and_search
 from tcm_diag.models.screened import Screened, fit_on_items
+from tcm_diag.selection.censoring import weighted
 from tcm_diag.selection.cox import cox_screen
 from tcm_diag.selection.design import Design, design_notes
 from tcm_diag.settings import CLASSIFIERS, Settings
 
 
 def fit_models(models: Sequence[str], screen: bool, study: Study, settings: Settings) -> dict[str, Predictor]:
-    """Each model, fitted on the patients whose outcome is known. The censored inform the screen only.
-
-    Models other than the four classifiers choose their own items, and are fitted as they always are.
-    """
-    known = study.take(~study.censored)
+    """Each model by name. Those other than the four classifiers are not screened, but fitted as always."""
+    study = weighted(study)
     labels = range(len(study.labels)) if set(models) & set(CLASSIFIERS) else range(0)
     everything: tuple[Ints, list[Message]] = np.arange(len(study.items)), []
     screens = [_screen(study.with_label(label), settings) if screen else everything for label in labels]
 
     def fit(model: str) -> Predictor:
         if model not in CLASSIFIERS:
-            return learner(model)(known, settings)
+            return learner(model)(study, settings)
         classifier = fit_plain_logistic if model == "logistic" else learner(model)
-        parts = [fit_on_items(classifier, known.with_label(at), settings, *screens[at]) for at in labels]
+        parts = [fit_on_items(classifier, study.with_label(at), settings, *screens[at]) for at in labels]
         return side_by_side(study, list(parts))
 
     return {model: fit(model) for model in models}

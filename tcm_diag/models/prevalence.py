@@ -7,7 +7,7 @@ import numpy as np
 from tcm_diag.arrays import Floats, Ints
 from tcm_diag.data.study import Study
 from tcm_diag.models.base import Predictor
-from tcm_diag.settings import Settings
+from tcm_diag.options import Settings
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,6 +17,10 @@ class Prevalence(Predictor):
     @property
     def used(self) -> Ints:
         return np.arange(0)
+
+    @property
+    def takes_gaps(self) -> bool:
+        return True
 
     def predict(self, X: Floats) -> Floats:
         return np.tile(self.shares, (len(X), 1))

@@ -34,7 +34,8 @@ class Scaling:
         items = tuple(replace(item, dummies=False) if item.kind == "graded" else item for item in study.items)
         design = Design.of(replace(study, items=items))
         matrix = design.matrix(study.X)
-        return cls(design, matrix.min(axis=0), np.ptp(matrix, axis=0))
+        lowest = np.fmin.reduce(matrix)  # of the answers that were given
+        return cls(design, lowest, np.fmax.reduce(matrix) - lowest)
 
     def table(self, X: Floats) -> Floats:
         """(patients, columns)."""

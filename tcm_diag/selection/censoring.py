@@ -29,11 +29,16 @@ def with_censoring_weights(study: Study) -> Study:
     return replace(study, weights=model_censoring(study).weights if study.censored.any() else None)
 
 
+def weighted(study: Study) -> Study:
+    """The study with the weights that it has, or with its own if it needs some."""
+    return with_censoring_weights(study) if study.weights is None else study
+
+
 def known_outcomes(study: Study) -> Study:
     """The rows whose outcome is known, with their weights scaled to a mean of 1."""
     if not study.censored.any():
         return study
-    known = (with_censoring_weights(study) if study.weights is None else study).take(~study.censored)
+    known = weighted(study).take(~study.censored)
     assert known.weights is not None
     return replace(known, weights=known.weights * len(known) / (known.weights.sum() or 1))
 

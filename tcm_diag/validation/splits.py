@@ -31,10 +31,14 @@ class Split:
 
 
 def fold_numbers(study: Study, folds: int, seed: int, repeat: int = 0) -> Ints:
-    """Each row's fold: shuffled, stratified over all labels, no fold empty and no group divided."""
+    """Each row's fold: shuffled, stratified over all labels, no fold empty and no group divided.
+
+    Every fold also gets its share of the patients who were censored.
+    """
     require_count("folds", folds, least=2)
     unit = study.units
-    counts = np.column_stack([np.bincount(unit, column) for column in (None, *study.Y.T)]).astype(np.int64)
+    strata = [None, *study.Y.T, *([study.censored] if study.censored.any() else [])]
+    counts = np.column_stack([np.bincount(unit, column) for column in strata]).astype(np.int64)
     if folds > len(counts):
         raise InputError(
             "{folds} folds need at least {folds} patients or groups, and there are {units}. Lower --folds.",

@@ -114,12 +114,12 @@ def test_the_screen_cannot_flatter_the_scores_that_curves_learn_from():
 
 
 @pytest.mark.parametrize("model", [*CLASSIFIERS, "real"])
-def test_censored_patients_get_no_training_score(model):
+def test_censored_patients_get_a_training_score_too(model):
     X, Y = patients()
     time = np.where(Y[:, 0] | (np.arange(300) % 5 == 0), np.random.default_rng(0).uniform(0, 2, 300), 2)
     study = replace(Study.from_arrays(X, Y[:, 0]), time=time, horizon=2.0).in_canonical_order()
     fitted = fit_calibrated(model, "rpr", study, Settings(trees=30, k=2))
-    assert auc(study.Y[~study.censored, 0], fitted.training_scores[:, 0]) > 0.7
+    assert auc(study.Y[:, 0], fitted.training_scores[:, 0], ~study.censored) > 0.7
     assert fitted.used.tolist() == [0, 1]
 
 

@@ -28,6 +28,7 @@ SCHEMA = {
     "Scaling": Stored("models.scaling:Scaling", "design origins units"),
     "EachLabel": Stored("models.base:EachLabel", "parts"),
     "Filled": Stored("models.base:Filled", "typical model"),
+    "ScaledOdds": Stored("models.censored:ScaledOdds", "model factor"),
     "Screened": Stored("models.screened:Screened", "columns model"),
     "Prevalence": Stored("models.prevalence:Prevalence", "shares"),
     # Neighbours

@@ -12,7 +12,8 @@ from tcm_diag.messages import Message
 from tcm_diag.models.base import Predictor, fit_each_label
 from tcm_diag.models.prevalence import fit_prevalence
 from tcm_diag.models.scaling import Scaling, nothing_to_learn
-from tcm_diag.settings import Settings
+from tcm_diag.options import Settings
+from tcm_diag.selection.censoring import known_outcomes
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +31,7 @@ class Network(Predictor):
 
 
 def fit_mlp(study: Study, settings: Settings) -> Predictor:
-    return fit_each_label(_fit_one_label, study, settings)
+    return fit_each_label(_fit_one_label, known_outcomes(study), settings)
 
 
 def _fit_one_label(study: Study, settings: Settings) -> Predictor:

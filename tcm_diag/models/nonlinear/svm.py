@@ -12,8 +12,9 @@ from tcm_diag.messages import Message
 from tcm_diag.models.base import Predictor, fit_each_label
 from tcm_diag.models.prevalence import fit_prevalence
 from tcm_diag.models.scaling import Scaling, nothing_to_learn
+from tcm_diag.options import Settings
 from tcm_diag.problems import InputError
-from tcm_diag.settings import Settings
+from tcm_diag.selection.censoring import known_outcomes
 
 MOST_PATIENTS = 30_000  # the time to fit grows faster than their square
 _MOST_STEPS = 10_000_000
@@ -45,7 +46,7 @@ def fit_svm(study: Study, settings: Settings) -> Predictor:
             most=MOST_PATIENTS,
             patients=len(study),
         )
-    return fit_each_label(_fit_one_label, study, settings)
+    return fit_each_label(_fit_one_label, known_outcomes(study), settings)
 
 
 def _fit_one_label(study: Study, settings: Settings) -> Predictor:

@@ -16,7 +16,7 @@ _LONGEST_MOVE = 2.0  # in logits; the curvature says little about anything furth
 
 
 class RidgePath:
-    """One regression for each column of `targets`, on the rows that its column of `weights` includes.
+    """One regression for each column of `targets`, with the rows weighted by its column of `weights`.
 
     Each `solve` starts from the last solution.
     """

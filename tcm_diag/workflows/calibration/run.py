@@ -9,7 +9,7 @@ import numpy as np
 from tcm_diag.arrays import Bools, Floats
 from tcm_diag.data.study import Study
 from tcm_diag.messages import Message
-from tcm_diag.models.calibrated import LEAST_CASES, fit_variants, scarce_labels, with_censoring_as_label
+from tcm_diag.models.calibrated import LEAST_CASES, fit_variants, scarce_labels
 from tcm_diag.models.classifiers import fit_models, screened_items
 from tcm_diag.options import Settings
 from tcm_diag.problems import InputError
@@ -73,7 +73,7 @@ def _splits(study: Study, repeats: int, seed: int) -> list[Split]:
             least=_PARTS,
             groups=groups,
         )
-    return hold_outs(with_censoring_as_label(study), repeats, seed, _PARTS)
+    return hold_outs(study, repeats, seed, _PARTS)
 
 
 def _one_split(

@@ -17,6 +17,7 @@ from tcm_diag.models.outcome import fit_outcome
 from tcm_diag.options import Settings
 from tcm_diag.report.files import replacing
 from tcm_diag.result import Result
+from tcm_diag.selection.censoring import weighted
 from tcm_diag.selection.univariate import require_items
 from tcm_diag.settings import CLASSIFIERS
 from tcm_diag.workflows.calibration.text import describe_fitting
@@ -53,7 +54,9 @@ def run(call: Call) -> Fitted:
     if calibrator is not None:
         predictor = fit_calibrated(name, calibrator, everyone.imputed(), settings, screen=not no_screen)
         if one_outcome and predictor.training_scores is not None:
-            cutoff = youden_cutoff(study.Y[:, 0], predictor.training_scores[:, 0])
+            cutoff = youden_cutoff(
+                everyone.Y[:, 0], predictor.training_scores[:, 0], weighted(everyone).weights
+            )
         methods = describe_fitting(
             study, [name], [calibrator], name in CLASSIFIERS and not no_screen, settings
         )
