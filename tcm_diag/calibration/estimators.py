@@ -51,7 +51,26 @@ class _Calibrator(RegressorMixin, BaseEstimator):
 
 
 class PlattCalibrator(_Calibrator):
-    """A sigmoid of the score. With `on_log_odds`, of the score's log-odds, which suits logistic models."""
+    """A sigmoid of the score (Platt 1999).
+
+    Parameters
+    ----------
+    on_log_odds : bool, default False
+        Take the scores as probabilities and fit to their log-odds, which suits a logistic model.
+
+    Attributes
+    ----------
+    curve_ : object
+        The fitted curve.
+
+    Examples
+    --------
+    >>> from tcm_diag.calibration import PlattCalibrator
+    >>> scores, y = [0.1, 0.2, 0.4, 0.6, 0.8, 0.9], [0, 0, 1, 0, 1, 1]
+    >>> low, high = PlattCalibrator().fit(scores, y).predict([0.1, 0.9])
+    >>> bool(0 <= low < high <= 1)
+    True
+    """
 
     _name = "platt"
 
@@ -65,7 +84,21 @@ class PlattCalibrator(_Calibrator):
 
 
 class IsotonicCalibrator(_Calibrator):
-    """A rising step function of the score."""
+    """A rising step function of the score. It has no parameters.
+
+    Attributes
+    ----------
+    curve_ : object
+        The fitted curve.
+
+    Examples
+    --------
+    >>> from tcm_diag.calibration import IsotonicCalibrator
+    >>> scores, y = [0.1, 0.2, 0.4, 0.6, 0.8, 0.9], [0, 0, 1, 0, 1, 1]
+    >>> low, high = IsotonicCalibrator().fit(scores, y).predict([0.1, 0.9])
+    >>> bool(0 <= low < high <= 1)
+    True
+    """
 
     _name = "isotonic"
 
@@ -76,8 +109,31 @@ class IsotonicCalibrator(_Calibrator):
 class PolynomialCalibrator(_Calibrator):
     """Shape-restricted polynomial regression (RPR): a polynomial that never falls and stays in [0, 1].
 
-    `l1_bound` limits the sum of its absolute coefficients. It and `degree` are each a number, or several to
-    choose from by 3-fold Brier score; `degree_` and `l1_bound_` are the ones used.
+    Parameters
+    ----------
+    degree : int or sequence of int, default (4, 6, 8, 12)
+        The polynomial's degree, up to 20, or several to choose from by 3-fold Brier score.
+    l1_bound : float or sequence of float, default (1, 4, 16, 64)
+        The limit on the sum of its absolute coefficients, or several to choose from.
+    random_state : int, default 0
+        The seed of everything random.
+
+    Attributes
+    ----------
+    curve_ : object
+        The fitted curve.
+    degree_ : int
+        The degree that was used.
+    l1_bound_ : float
+        The bound that was used.
+
+    Examples
+    --------
+    >>> from tcm_diag.calibration import PolynomialCalibrator
+    >>> scores, y = [0.1, 0.2, 0.4, 0.6, 0.8, 0.9], [0, 0, 1, 0, 1, 1]
+    >>> low, high = PolynomialCalibrator(degree=4, l1_bound=4).fit(scores, y).predict([0.1, 0.9])
+    >>> bool(0 <= low < high <= 1)
+    True
     """
 
     _name = "rpr"

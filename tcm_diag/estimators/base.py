@@ -40,6 +40,22 @@ class TableInput(BaseEstimator):
         )
         return X.toarray() if sparse.issparse(X) else X
 
+    def _labels(self, y: Any) -> Bools:
+        """(patients, labels): a label matrix as it is, two classes as one label, and more as one each."""
+        if y is None:
+            raise ValueError(f"{type(self).__name__} requires y to be passed, but the target y is None.")
+        y = check_array(y.toarray() if sparse.issparse(y) else y, ensure_2d=False, dtype=None, input_name="y")
+        self.multilabel_ = y.ndim == 2 and (y.shape[1] > 1 or set(y.ravel().tolist()) <= {-1, 0, 1})
+        if self.multilabel_:
+            labels = as_labels(y)
+            # A pair for each label, or scikit-learn's scorers would take two labels for two classes.
+            self.classes_ = np.tile([0, 1], (y.shape[1], 1))
+            self.coding_ = np.array([min(y.min(), 0), 1]).astype(y.dtype)
+            return labels
+        check_classification_targets(y)
+        self.classes_ = np.unique(y)
+        return y.reshape(-1, 1) == (self.classes_[1:] if len(self.classes_) == 2 else self.classes_)
+
     def _study(self, answers: Floats, Y: Bools) -> Study:
         """The training rows, in canonical order and complete."""
         check_consistent_length(answers, Y)
@@ -62,7 +78,19 @@ class TableClassifier(MultiOutputMixin, ClassifierMixin, TableInput):
         return tags
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Learn from answers X and labels y: a (patients, syndromes) matrix, or one class a patient."""
+        """Learn from training patients.
+
+        Parameters
+        ----------
+        X : array, DataFrame or sparse matrix of shape (patients, items)
+            The answers. NaN is a missing one.
+        y : array of shape (patients, syndromes) or (patients,)
+            A label matrix coded 0/1, -1/+1 or as booleans, or one class a patient.
+
+        Returns
+        -------
+        self
+        """
         answers = self._answers(X, reset=True)
         self.predictor_ = self._learn(self._study(answers, self._labels(y)))
         return self
@@ -87,21 +115,6 @@ class TableClassifier(MultiOutputMixin, ClassifierMixin, TableInput):
         if len(self.classes_) == 2:
             return self.classes_[(probabilities[:, 1] >= 0.5).astype(int)]
         return self.classes_[probabilities.argmax(axis=1)]
-
-    def _labels(self, y: Any) -> Bools:
-        if y is None:
-            raise ValueError(f"{type(self).__name__} requires y to be passed, but the target y is None.")
-        y = check_array(y.toarray() if sparse.issparse(y) else y, ensure_2d=False, dtype=None, input_name="y")
-        self.multilabel_ = y.ndim == 2 and (y.shape[1] > 1 or set(y.ravel().tolist()) <= {-1, 0, 1})
-        if self.multilabel_:
-            labels = as_labels(y)
-            # A pair for each label, or scikit-learn's scorers would take two labels for two classes.
-            self.classes_ = np.tile([0, 1], (y.shape[1], 1))
-            self.coding_ = np.array([min(y.min(), 0), 1]).astype(y.dtype)
-            return labels
-        check_classification_targets(y)
-        self.classes_ = np.unique(y)
-        return y.reshape(-1, 1) == (self.classes_[1:] if len(self.classes_) == 2 else self.classes_)
 
 
 def seed_of(random_state: Any) -> int:

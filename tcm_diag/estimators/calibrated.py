@@ -17,9 +17,36 @@ from tcm_diag.settings import Settings
 class CalibratedClassifier(TableClassifier):
     """A model whose scores pass through a calibrator that is fitted to its 5-fold out-of-fold scores.
 
-    `estimator` is one of this package's classifiers, or a model's name such as "forest" or "svm", whose
-    settings are `model_settings`, as in `{"trees": 200}`. It gets every item. `calibrator` is "platt",
-    "isotonic", "rpr" or "none". Each label has its own curve, in `curves_`.
+    Parameters
+    ----------
+    estimator : str or estimator, default "forest"
+        One of this package's classifiers, or a model's name such as "svm". It gets every item.
+    calibrator : {"platt", "isotonic", "rpr", "none"}, default "rpr"
+        The kind of curve.
+    model_settings : dict, optional
+        The settings of a model that is given by name, such as `{"trees": 200}`.
+    categorical : sequence of int, optional
+        The positions of columns whose numbers have no order. A DataFrame's text columns need no listing.
+    random_state : int, default 0
+        The seed of everything random.
+    n_jobs : int, optional
+        Cores to use; -1 is all. By default, one.
+
+    Attributes
+    ----------
+    curves_ : tuple
+        Each label's fitted curve.
+    classes_ : ndarray
+        The classes of 1-D labels; for a label matrix, 0 and 1 for each label.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_multilabel_classification
+    >>> from tcm_diag import CalibratedClassifier
+    >>> X, Y = make_multilabel_classification(n_samples=120, n_classes=3, random_state=0)  # simulated
+    >>> model = CalibratedClassifier("logistic", "platt").fit(X, Y)
+    >>> len(model.curves_)
+    3
     """
 
     def __init__(

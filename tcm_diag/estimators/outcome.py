@@ -6,14 +6,12 @@ from typing import Self, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.feature_selection import SelectorMixin
-from sklearn.utils import Tags, check_array
-from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from tcm_diag.arrays import Array, Bools
 from tcm_diag.data.study import Study
 from tcm_diag.estimators.base import TableClassifier, TableInput, seed_of
-from tcm_diag.metrics.labels import as_labels
 from tcm_diag.metrics.roc import youden_cutoff
 from tcm_diag.models.base import Predictor, side_by_side
 from tcm_diag.models.regression.stepwise import as_predictor
@@ -61,16 +59,6 @@ class UnivariateScreen(SelectorMixin, TableInput):
             study, self.keep, "keep"
         )
         return self
-
-    def _labels(self, y: ArrayLike | None) -> Bools:
-        if y is None:
-            raise ValueError("UnivariateScreen requires y to be passed, but the target y is None.")
-        labels = check_array(y, accept_sparse=True, ensure_2d=False, dtype=None, input_name="y")
-        if labels.ndim == 2 and labels.shape[1] > 1:
-            return as_labels(labels)
-        check_classification_targets(labels)
-        classes = np.unique(labels)
-        return labels.reshape(-1, 1) == (classes[1:] if len(classes) == 2 else classes)
 
     def _get_support_mask(self) -> Bools:
         check_is_fitted(self, "support_")

@@ -1,7 +1,4 @@
-"""The syndrome models as scikit-learn estimators.
-
-All take `categorical`, the positions of columns whose numbers have no order. NaN is a missing answer.
-"""
+"""The syndrome models as scikit-learn estimators."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -18,9 +15,36 @@ from tcm_diag.settings import Settings
 
 
 class MLkNN(TableClassifier):
-    """ML-kNN on all items. Neighbours at equal distance share their places, so row order cannot matter.
+    """ML-kNN on all items (Zhang and Zhou 2007).
 
-    With `normalize`, items are scaled to [0, 1] by their training range.
+    Neighbours at equal distance share their places, so the order of the rows cannot matter.
+
+    Parameters
+    ----------
+    n_neighbors : int, default 10
+        The neighbours that vote.
+    smoothing : float, default 1.0
+        ML-kNN's smoothing constant, s.
+    normalize : bool, default True
+        Scale each item to [0, 1] by its training range.
+    n_jobs : int, optional
+        Cores to use; -1 is all. By default, one.
+    categorical : sequence of int, optional
+        The positions of columns whose numbers have no order. A DataFrame's text columns need no listing.
+
+    Attributes
+    ----------
+    classes_ : ndarray
+        The classes of 1-D labels; for a label matrix, 0 and 1 for each label.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_multilabel_classification
+    >>> from tcm_diag import MLkNN
+    >>> X, Y = make_multilabel_classification(n_samples=120, n_classes=3, random_state=0)  # simulated
+    >>> model = MLkNN(n_neighbors=5).fit(X, Y)
+    >>> model.predict_proba(X[:2]).shape
+    (2, 3)
     """
 
     def __init__(
@@ -79,10 +103,44 @@ class _RanksItems(TableClassifier):
 
 
 class REAL(_RanksItems):
-    """ML-kNN for each syndrome on its own `n_features` best items, ranked by `method`: "rf" or "ig".
+    """ML-kNN for each syndrome on that syndrome's own best items (Liu et al. 2012).
 
-    After `fit`, `selected_features_` holds each syndrome's column positions, best first, and `scores_` the
-    (syndromes, items) scores.
+    Parameters
+    ----------
+    method : {"rf", "ig"}, default "rf"
+        How items are ranked: by a random forest's permutation importance, or by information gain.
+    n_features : int, default 15
+        The items kept for each syndrome.
+    n_neighbors : int, default 10
+        The neighbours that vote.
+    smoothing : float, default 1.0
+        ML-kNN's smoothing constant, s.
+    n_trees : int, default 500
+        The trees of each forest.
+    random_state : int, default 0
+        The seed of everything random.
+    n_jobs : int, optional
+        Cores to use; -1 is all. By default, one.
+    categorical : sequence of int, optional
+        The positions of columns whose numbers have no order. A DataFrame's text columns need no listing.
+
+    Attributes
+    ----------
+    selected_features_ : list of ndarray
+        For each syndrome, the positions of its columns, best first.
+    scores_ : ndarray of shape (syndromes, items)
+        Each item's score by `method`.
+    classes_ : ndarray
+        The classes of 1-D labels; for a label matrix, 0 and 1 for each label.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_multilabel_classification
+    >>> from tcm_diag import REAL
+    >>> X, Y = make_multilabel_classification(n_samples=120, n_classes=3, random_state=0)  # simulated
+    >>> model = REAL(n_features=4, n_trees=50).fit(X, Y)
+    >>> [len(columns) for columns in model.selected_features_]
+    [4, 4, 4]
     """
 
     def _learn(self, study: Study) -> Predictor:
@@ -90,9 +148,44 @@ class REAL(_RanksItems):
 
 
 class REALCV(_RanksItems):
-    """REAL that tunes itself for each syndrome on the training rows, with at most `n_features` items.
+    """REAL that tunes itself for each syndrome, by cross-validation within the training rows.
 
-    `n_neighbors` and `smoothing` are the least values that it tries. Its attributes are those of `REAL`.
+    Parameters
+    ----------
+    method : {"rf", "ig"}, default "rf"
+        How items are ranked: by a random forest's permutation importance, or by information gain.
+    n_features : int, default 15
+        The most items for each syndrome.
+    n_neighbors : int, default 10
+        The fewest neighbours that it tries.
+    smoothing : float, default 1.0
+        The least smoothing that it tries.
+    n_trees : int, default 500
+        The trees of each forest.
+    random_state : int, default 0
+        The seed of everything random.
+    n_jobs : int, optional
+        Cores to use; -1 is all. By default, one.
+    categorical : sequence of int, optional
+        The positions of columns whose numbers have no order. A DataFrame's text columns need no listing.
+
+    Attributes
+    ----------
+    selected_features_ : list of ndarray
+        For each syndrome, the positions of its columns, best first.
+    scores_ : ndarray of shape (syndromes, items)
+        Each item's score by `method`.
+    classes_ : ndarray
+        The classes of 1-D labels; for a label matrix, 0 and 1 for each label.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_multilabel_classification
+    >>> from tcm_diag import REALCV
+    >>> X, Y = make_multilabel_classification(n_samples=120, n_classes=3, random_state=0)  # simulated
+    >>> model = REALCV(n_features=8, n_trees=50).fit(X, Y)
+    >>> model.predict_proba(X[:2]).shape
+    (2, 3)
     """
 
     def _learn(self, study: Study) -> Predictor:
@@ -100,7 +193,41 @@ class REALCV(_RanksItems):
 
 
 class StackedClassifier(_RanksItems):
-    """Tuned REAL, a random forest and ridge logistic regression, joined on their held-out predictions."""
+    """Tuned REAL, a random forest and ridge logistic regression, joined on their held-out predictions.
+
+    Parameters
+    ----------
+    method : {"rf", "ig"}, default "rf"
+        How items are ranked: by a random forest's permutation importance, or by information gain.
+    n_features : int, default 15
+        Tuned REAL's most items for each syndrome.
+    n_neighbors : int, default 10
+        The fewest neighbours that it tries.
+    smoothing : float, default 1.0
+        The least smoothing that it tries.
+    n_trees : int, default 500
+        The trees of each forest.
+    random_state : int, default 0
+        The seed of everything random.
+    n_jobs : int, optional
+        Cores to use; -1 is all. By default, one.
+    categorical : sequence of int, optional
+        The positions of columns whose numbers have no order. A DataFrame's text columns need no listing.
+
+    Attributes
+    ----------
+    classes_ : ndarray
+        The classes of 1-D labels; for a label matrix, 0 and 1 for each label.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_multilabel_classification
+    >>> from tcm_diag import StackedClassifier
+    >>> X, Y = make_multilabel_classification(n_samples=120, n_classes=3, random_state=0)  # simulated
+    >>> model = StackedClassifier(n_trees=50).fit(X, Y)
+    >>> model.predict_proba(X[:2]).shape
+    (2, 3)
+    """
 
     def _learn(self, study: Study) -> Predictor:
         return fit_stack(study, self._settings(study))

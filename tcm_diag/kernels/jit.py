@@ -2,12 +2,14 @@
 
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import numba
 from numba.core import event
 from numba.extending import register_jitable
 
+from tcm_diag.kernels.cache import KernelCache
 from tcm_diag.messages import Message
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -19,10 +21,10 @@ _FAST_SUMS = {"reassoc", "contract", "nsz"}
 def kernel(function: Function, **options: Any) -> Function:
     """Compile a serial loop. Threads come from outside, since numba's own do not survive a fork."""
     options |= {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
-    try:
-        return numba.njit(function, cache=True, **options)
-    except RuntimeError:  # no cache folder is writable
-        return numba.njit(function, **options)
+    compiled: Any = numba.njit(function, **options)
+    with suppress(RuntimeError):  # no cache folder is writable
+        compiled._cache = KernelCache(function)
+    return compiled
 
 
 def inlined(function: Function) -> Function:

@@ -24,9 +24,33 @@ def forest_importance(
     n_jobs: int | None = 1,
     categorical: Sequence[int] = (),
 ) -> Floats:
-    """For each column, the mean drop in out-of-bag accuracy when it is permuted.
+    """For each column, the mean drop in a random forest's out-of-bag accuracy when it is permuted.
 
-    `categorical` lists the columns whose values have no order. A label matrix gives a row for each label.
+    Parameters
+    ----------
+    X : array, DataFrame or sparse matrix of shape (patients, items)
+        The answers. NaN is a missing one.
+    y : array of shape (patients,) or (patients, labels)
+        The labels, coded 0/1, -1/+1 or as booleans.
+    n_trees : int, default 500
+        The forest's trees.
+    random_state : int, default 0
+        The seed.
+    n_jobs : int, default 1
+        Cores to use; -1 is all. The scores do not depend on it.
+    categorical : sequence of int, optional
+        The positions of columns whose numbers have no order.
+
+    Returns
+    -------
+    ndarray of shape (items,), or (labels, items) for a label matrix
+
+    Examples
+    --------
+    >>> from tcm_diag.selection import forest_importance
+    >>> X, y = [[0, 0], [0, 1], [1, 0], [1, 1]] * 10, [0, 0, 1, 1] * 10
+    >>> int(forest_importance(X, y).argmax())
+    0
     """
     settings = Settings(trees=n_trees, seed=random_state, jobs=n_jobs)
     scores = permutation_importance(_study(X, y, categorical), settings)
@@ -34,7 +58,28 @@ def forest_importance(
 
 
 def information_gain(X: Any, y: Any, categorical: Sequence[int] = ()) -> Floats:
-    """For each column, H(y) - H(y | column) in bits. Over 10 distinct values make 5 equal-count bins."""
+    """For each column, H(y) - H(y | column) in bits. Over 10 distinct values make 5 equal-count bins.
+
+    Parameters
+    ----------
+    X : array, DataFrame or sparse matrix of shape (patients, items)
+        The answers. NaN is a missing one.
+    y : array of shape (patients,) or (patients, labels)
+        The labels, coded 0/1, -1/+1 or as booleans.
+    categorical : sequence of int, optional
+        The positions of columns whose numbers have no order.
+
+    Returns
+    -------
+    ndarray of shape (items,), or (labels, items) for a label matrix
+
+    Examples
+    --------
+    >>> from tcm_diag.selection import information_gain
+    >>> X, y = [[0, 0], [0, 1], [1, 0], [1, 1]] * 10, [0, 0, 1, 1] * 10
+    >>> information_gain(X, y)
+    array([1., 0.])
+    """
     scores = gain_in_bits(_study(X, y, categorical))
     return scores[0] if np.ndim(y) == 1 else scores
 
