@@ -40,12 +40,15 @@ def lines(sentences: Iterable[Message]) -> Message:
     return Message("\n".join(f"{{{name}}}" for name in parts), **parts)
 
 
-def translate(text: str, lang: str, flags: Mapping[str, str] | None = None) -> str:
+def translate(
+    text: str, lang: str, flags: Mapping[str, str] | None = None, terms: Mapping[str, str] | None = None
+) -> str:
     """A message in `lang`. Any other text is the user's own, and stays as it is.
 
-    `flags` says what to call each flag, such as `--out`, where the user has no command line.
+    `flags` says what to call each flag, such as `--out`, where the user has no command line. `terms` replaces
+    words of our own sentences, and never of the user's text in them.
     """
-    return _fill(text.template, text.values, lang, flags) if isinstance(text, Message) else text
+    return _fill(text.template, text.values, lang, flags, terms) if isinstance(text, Message) else text
 
 
 @cache
@@ -57,15 +60,24 @@ def catalogue(lang: str) -> dict[str, str]:
     return {key: text for part in parts for key, text in tomllib.loads(part.read_text("utf-8")).items()}
 
 
-def _fill(template: str, values: dict[str, Any], lang: str, flags: Mapping[str, str] | None = None) -> str:
+def _fill(
+    template: str,
+    values: dict[str, Any],
+    lang: str,
+    flags: Mapping[str, str] | None = None,
+    terms: Mapping[str, str] | None = None,
+) -> str:
     def shown(value: Any) -> Any:
         if isinstance(value, list | tuple):
             return _LIST_SEPARATORS[lang].join(str(shown(part)) for part in value)
         if isinstance(value, Message):
-            return translate(value, lang, flags)
+            return translate(value, lang, flags, terms)
         return flags.get(value, value) if flags and isinstance(value, str) else value
 
     template = catalogue(lang).get(template, template)
     if flags:
         template = _FLAG.sub(lambda flag: flags.get(flag[0], flag[0]), template)
+    if terms:
+        found = "|".join([r"\{[^}]*\}", _FLAG.pattern, *map(re.escape, terms)])  # fields and flags stay
+        template = re.sub(found, lambda term: terms.get(term[0], term[0]), template)
     return template.format(**{name: shown(value) for name, value in values.items()})

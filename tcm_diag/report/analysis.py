@@ -1,13 +1,22 @@
 """What an analysis found, as plain data. The renderers read nothing else of it."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from tcm_diag.messages import Message
 
 BUILT_IN = "built-in cohort"  # what `run["data"]` is when no data was given
+
+
+class Outcome(NamedTuple):
+    """The label of a study that has just one."""
+
+    name: str = ""
+    answers: tuple[str, ...] = ()  # the file's words for no and yes, where they say more than those
+    time_column: str | None = None
+    horizon: float | None = None
 
 
 @dataclass(repr=False)
@@ -22,6 +31,7 @@ class Analysis:
     command: list[str] = field(default_factory=list)  # the words of the command that repeats it
     headings: dict[str, Message] = field(default_factory=dict)  # of columns that only this analysis has
     codes: dict[str, dict[str, Message]] = field(default_factory=dict)  # likewise, column: {code: its name}
+    outcome: Outcome = field(default_factory=Outcome)
 
     def __getitem__(self, table: str) -> pd.DataFrame:
         return self.tables[table]

@@ -14,6 +14,17 @@ SPREADS = {
     "count": Message("Count"),
 }
 
+# What a study of one outcome calls these columns instead.
+OF_AN_OUTCOME = {
+    "label": Message("Outcome"),
+    "item": Message("Variable"),
+    "level": Message("Value"),
+    "answer": Message("Value"),
+    "cases": Message("Events"),
+    "missing": Message("Missing values"),
+    "diagnosed": Message("Called high risk"),
+}
+
 COLUMNS = {
     # Who and what
     "id": Message("Identifier"),

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from tcm_diag.report.document import Document
 from tcm_diag.report.table import View
 from tcm_diag.report.wording import Wording
 
@@ -20,6 +22,8 @@ class Layout:
     title: str = ""
     views: Callable[[Wording], Iterable[View]] = _nothing
     figures: Callable[[Wording], Iterable["Plan"]] = _nothing  # the main one first
+    document: Callable[[Wording], Document] | None = None  # in place of the usual one, in `outline.py`
+    attach: Callable[[Wording, Path], None] | None = None  # writes further files into the report's folder
 
     def views_to_read(self, words: Wording, brief: bool = False) -> list[View]:
         """The tables to read, in order. `brief` is for a screen, where the main ones should stay in sight."""

@@ -1,5 +1,6 @@
 """A table as people read it: rounded, with each figure's spread beside it, in the reader's language."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -11,6 +12,8 @@ from tcm_diag.report.wording import Wording
 from tcm_diag.report.wrapping import one_line
 
 UNDEFINED = "–"
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_SHORT = 24  # rows
 _COUNTS = {"k", "cases", "patients", "df", "no_label", "several_labels"}
 _DECIMALS = {
     "score": 4,
@@ -18,6 +21,8 @@ _DECIMALS = {
     "statistic": 2,
     "seconds": 2,
     "jaccard": 2,
+    "follow_up": 2,
+    "median_survival": 2,
     "events_per_variable": 1,
     "events_per_candidate": 1,
 }
@@ -40,6 +45,7 @@ class View:
     headings: Mapping[str, str] = field(default_factory=dict)  # where a column's usual heading will not do
     once: tuple[str, ...] = ()  # columns left blank while the first column repeats
     optional: tuple[str, ...] = ()  # columns that a narrow console does without, in this order
+    numeric: tuple[str, ...] = ()  # columns of text that are laid out as figures
     detail: bool = False  # for the report, and too long for a screen
     screen_only: bool = False  # stands in for such a table
     per_patient: bool = False  # never for a page
@@ -57,6 +63,12 @@ class Table:
     keys: int
     notes: list[str]
     optional: list[int]
+    footnote: str = ""  # the notes as one paragraph
+
+    @property
+    def is_short(self) -> bool:
+        """Whether it is best kept on one page."""
+        return sum(len(rows) + bool(heading) for heading, rows in self.groups) <= _SHORT
 
 
 def defined(frame: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
@@ -98,11 +110,12 @@ def tabulate(view: View, words: Wording) -> Table:
     return Table(
         words.say(view.title),
         [_heading(view, name, words) for name in columns],
-        [frame[name].dtype.kind in "fiu" or name in _PERCENTAGES for name in columns],
+        [frame[name].dtype.kind in "fiu" or name in {*_PERCENTAGES, *view.numeric} for name in columns],
         list(groups.items()),
         view.keys,
         list(map(words.say, view.notes)),
         [columns.index(name) for name in view.optional if name in columns],
+        words.paragraph(view.notes),
     )
 
 
@@ -142,12 +155,27 @@ def number(column: str, value: Any) -> str:
     if column in _P_VALUES and value < 0.001:
         return "<0.001"
     if abs(value) >= 1e5 or (column == "ratio" and 0 < value < 0.01):
-        return f"{value:.2g}"
+        return _two_digits(value)
     # An item in small units, such as platelets, has a real effect that would round to none.
     if column in ("coef", "se") and 1e-8 < abs(value) < 0.005:
-        return f"{value:.2g}"
+        return _two_digits(value)
     if column == "ratio" and 1e-8 < abs(value - 1) < 0.005:
         return f"{value:.4f}"
     if column == "ratio" and value >= 100:
         return f"{value:.0f}"
     return f"{value:z.{_DECIMALS.get(column, 3)}f}"
+
+
+def _two_digits(value: float) -> str:
+    """A very large or small figure as a paper prints it: 0.00083, or 5.3×10⁵."""
+    if not math.isfinite(value):
+        return "∞" if value > 0 else "-∞"
+    if 1e-4 <= abs(value) < 1:
+        return f"{value:#.2g}"
+    digits, power = f"{value:.1e}".split("e")
+    return f"{digits}×10{str(int(power)).translate(_RAISED)}"
+
+
+def p_text(p: float) -> Message:
+    """A p value for a sentence."""
+    return Message("p < 0.001") if p < 0.001 else Message("p = {p:.3f}", p=p)

@@ -8,14 +8,42 @@ from typing import Any
 
 import pandas as pd
 
+from tcm_diag.durations import duration, time_unit
 from tcm_diag.messages import Message, translate
 from tcm_diag.report.analysis import Analysis
 from tcm_diag.report.codes import CODES, NO, YES
-from tcm_diag.report.headings import COLUMNS, SPREADS
+from tcm_diag.report.headings import COLUMNS, OF_AN_OUTCOME, SPREADS
 
 SIMULATED = Message("SIMULATED DATA: these are not real patients, and no figure here is clinical evidence.")
 
 _SPACE_IN_CHINESE = re.compile("(?<=[\u4e00-\u9fff]) (?=[\u4e00-\u9fff])")
+_DEATHS = ("死亡", "died", "dead", "death", "mortality")
+_VAGUE = (
+    "",
+    "结局",
+    "结果",
+    "转归",
+    "状态",
+    "事件",
+    "outcome",
+    "event",
+    "status",
+    "y",
+    "label",
+    "class",
+    "target",
+)
+# A questionnaire has items and answers; a study of an outcome has variables and values.
+_VARIABLES = {
+    "条目": "变量",
+    "缺失的回答": "缺失值",
+    "缺失回答": "缺失值",
+    "an item": "a variable",
+    "An item": "A variable",
+    "item": "variable",
+    "Item": "Variable",
+    "issing answer": "issing value",
+}
 _INTERCEPT = "(Intercept)"
 _NAMES = ("label", "other", "item", "column")  # columns that hold the user's headers
 _CODED_FIELDS = {"model": "model", "models": "model", "calibrator": "calibrator"}
@@ -37,15 +65,17 @@ def _decoded(value: Any, field: str = "") -> Any:
 class Wording:
     result: Analysis
     lang: str
+    paper: bool = False  # for a journal's readers, who never see the user's file or flags
 
     @property
     def is_of_one_outcome(self) -> bool:
         run = self.result.run
-        return run["labels"] == 1 and not run["settings"].get("labels")
+        return run.get("labels") == 1 and not run["settings"].get("labels")
 
     def say(self, text: str) -> str:
         """A sentence in this language, calling models and calibrators what the tables call them."""
-        said = str(translate(_decoded(text), self.lang))
+        of_variables = (self.lang == "zh" or self.paper) and self.is_of_one_outcome
+        said = str(translate(_decoded(text), self.lang, terms=_VARIABLES if of_variables else None))
         # A Chinese template leaves room for a Latin name. If the English has such a gap, it is the user's.
         return said if _SPACE_IN_CHINESE.search(text) else _SPACE_IN_CHINESE.sub("", said)
 
@@ -55,15 +85,32 @@ class Wording:
     def joined(self, names: Iterable[str]) -> str:
         return ("、" if self.lang == "zh" else ", ").join(names)
 
-    def numbered_table(self, number: int, title: str) -> str:
-        return self.say(Message("Table {number}. {title}", number=number, title=self._marked(title)))
+    @property
+    def horizon(self) -> Message:
+        """With its unit, such as "2 years"."""
+        outcome = self.result.outcome
+        return duration(outcome.horizon or 0, outcome.time_column)
 
-    def numbered_figure(self, number: int, title: str) -> str:
-        return self.say(Message("Figure {number}. {title}", number=number, title=title))
+    def timed(self, heading: Message) -> str:
+        """The heading of a time, with the unit if it is known."""
+        unit = time_unit(self.result.outcome.time_column)
+        return self.say(Message("{figure}, {unit}", figure=heading, unit=unit) if unit else heading)
 
-    def _marked(self, title: str) -> str:
-        """A table is pasted elsewhere by itself, so each one says if it is simulated."""
-        return Message("{title} [simulated data]", title=title) if self.result.simulated else title
+    def outcome_group(self, event: bool) -> str:
+        """What a paper calls the patients with the outcome, or those without: 死亡组, 存活组."""
+        outcome = self.result.outcome
+        subject = self.title(outcome.name).removeprefix("是否")
+        if outcome.answers:
+            name = Message("{answer} group", answer=outcome.answers[event])
+        elif subject.casefold() in _DEATHS:
+            name = Message("Died") if event else Message("Survived")
+        elif subject.casefold() in _VAGUE:
+            name = Message("Event") if event else Message("No event")
+        elif event:
+            name = Message("With {outcome}", outcome=subject)
+        else:
+            name = Message("Without {outcome}", outcome=subject)
+        return self.say(name)
 
     def title(self, name: str) -> str:
         """What the scale calls an item or a label in this language, else the user's header."""
@@ -72,13 +119,15 @@ class Wording:
     def both(self, name: str) -> str:
         """The user's header, which flags must use, followed by its title if that says more."""
         title = self.title(name)
+        if self.paper:
+            return title
         if title.casefold().replace("_", " ") == name.casefold().replace("_", " "):
             return name
         return f"{name}（{title}）" if self.lang == "zh" else f"{name} ({title})"
 
     def heading(self, column: str) -> str:
-        if column == "label" and self.is_of_one_outcome:
-            return self.say(Message("Outcome"))
+        if column in OF_AN_OUTCOME and column not in self.result.headings and self.is_of_one_outcome:
+            return self.say(OF_AN_OUTCOME[column])
         stem, _, end = column.rpartition("_")
         if column not in COLUMNS and stem in COLUMNS and end in SPREADS:
             return self.say(Message("{figure} ({spread})", figure=COLUMNS[stem], spread=SPREADS[end]))

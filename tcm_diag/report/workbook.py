@@ -9,6 +9,8 @@ from rich.cells import cell_len
 from xlsxwriter import Workbook
 
 from tcm_diag.messages import Message
+from tcm_diag.report.blocks import NumberedTable
+from tcm_diag.report.document import Document
 from tcm_diag.report.files import open_workbook, write_cell
 from tcm_diag.report.table import Table
 from tcm_diag.report.wording import SIMULATED, Wording
@@ -16,18 +18,21 @@ from tcm_diag.report.wording import SIMULATED, Wording
 # Larger tables are for programs, which read the CSV files, and would take seconds to write here.
 _MOST_CELLS = 30_000
 _MOST_ROWS_WITH_IDS = 100_000
-_WIDEST = 45
+_WIDEST, _WIDEST_READABLE = 45, 28
+_NARROWEST_PAGE, _WIDEST_UPRIGHT = 80, 115  # characters
+_A4 = 9
+_LINE = 15  # points
 _THICK, _THIN = 2, 1
 
 
-def write_workbook(tables: Sequence[Table], words: Wording, path: Path) -> None:
-    result = words.result
+def write_workbook(document: Document, path: Path) -> None:
+    words, result = document.words, document.words.result
     kept = [name for name, table in result.tables.items() if _belongs(table)]
     remarks = [SIMULATED] if result.simulated else []
     if left := [f"{name}.csv" for name in result.tables if name not in kept]:
         remarks.append(Message("Too long for this workbook, and saved beside it: {files}.", files=left))
     with open_workbook(path) as workbook:
-        _write_readable(workbook, tables, list(map(words.say, remarks)), words)
+        _write_readable(workbook, document.tables, list(map(words.say, remarks)), words)
         for name in kept:
             _write_full(workbook, name, result.for_export(name), words)
 
@@ -37,7 +42,9 @@ def _belongs(table: pd.DataFrame) -> bool:
     return table.size <= _MOST_CELLS or ("id" in table and len(table) <= _MOST_ROWS_WITH_IDS)
 
 
-def _write_readable(workbook: Workbook, tables: Sequence[Table], remarks: list[str], words: Wording) -> None:
+def _write_readable(
+    workbook: Workbook, tables: Sequence[NumberedTable], remarks: list[str], words: Wording
+) -> None:
     """Three-line tables, one under another, each with its title and note."""
     sheet = workbook.add_worksheet(words.say(Message("Report tables")))
     sheet.hide_gridlines(2)
@@ -47,32 +54,57 @@ def _write_readable(workbook: Workbook, tables: Sequence[Table], remarks: list[s
         )
         for rule, lines in (
             ("head", {"top": _THICK, "bottom": _THIN, "bold": True}),
-            ("group", {"bold": True}),
             ("body", {}),
             ("last", {"bottom": _THICK}),
         )
         for numeric in (False, True)
     }
-    bold = workbook.add_format({"bold": True})
-    widths: dict[int, int] = {}
+    widths = _widths([block.table for block in tables])
+    for column, width in enumerate(widths):
+        sheet.set_column(column, column, width)
+    plain, bold = (
+        workbook.add_format({"text_wrap": True, "valign": "top", "bold": on}) for on in (False, True)
+    )
+
+    def across(row: int, text: str, style: Any) -> None:
+        """Text over all the columns. Excel never fits a row's height to merged cells."""
+        sheet.merge_range(row, 0, row, len(widths) - 1, "", style)
+        sheet.write_string(row, 0, text, style)
+        sheet.set_row(row, _LINE * (1 + int(1.1 * cell_len(text) / sum(widths))))
+
     row = 0
     for remark in remarks:
-        sheet.write_string(row, 0, remark)
+        across(row, remark, plain)
         row += 2
-    for number, table in enumerate(tables, 1):
-        sheet.write_string(row, 0, words.numbered_table(number, table.title), bold)
-        for rule, cells in _ruled(table):
+    for block in tables:
+        across(row, f"{block.label}{block.caption}", bold)
+        for rule, cells in _ruled(block.table):
             row += 1
+            if rule == "group":
+                across(row, cells[0], bold)
+                continue
             for column, cell in enumerate(cells):
-                write_cell(sheet, row, column, cell, styles[rule, table.numeric[column] and rule != "group"])
-                widths[column] = max(widths.get(column, 0), cell_len(cell))
-        for note in table.notes:
+                write_cell(sheet, row, column, cell, styles[rule, block.table.numeric[column]])
+        for note in block.table.notes:
             row += 1
-            sheet.write_string(row, 0, note)
+            across(row, note, plain)
         row += 2
-    for column, width in widths.items():
-        sheet.set_column(column, column, min(width, _WIDEST) + 3)
+    sheet.set_paper(_A4)
+    sheet.fit_to_pages(1, 0)
+    if sum(widths) > _WIDEST_UPRIGHT:
+        sheet.set_landscape()
     sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
+
+
+def _widths(tables: Sequence[Table]) -> list[int]:
+    """Each column's width over all the tables. Headings and long names wrap, so that a page holds them."""
+    widths = {0: 0, 1: 0}
+    for table in tables:
+        for column, heading in enumerate(table.headings):
+            cells = (cell_len(row[column]) for _, rows in table.groups for row in rows)
+            widths[column] = max(widths.get(column, 0), min(cell_len(heading), 12), *cells)
+    fitted = [min(width, _WIDEST_READABLE) + 2 for width in widths.values()]
+    return [width + max(0, _NARROWEST_PAGE - sum(fitted)) // len(fitted) for width in fitted]
 
 
 def _ruled(table: Table) -> list[tuple[str, list[str]]]:

@@ -18,10 +18,11 @@ from tcm_diag.data.scale import load_scale
 from tcm_diag.data.simulate import simulate
 from tcm_diag.data.simulate_outcome import simulate_outcome
 from tcm_diag.data.study import Study
+from tcm_diag.data.words import YES_NO, is_number, key
 from tcm_diag.lazy import call_lazily
 from tcm_diag.messages import Message
 from tcm_diag.problems import InputError
-from tcm_diag.report.analysis import BUILT_IN
+from tcm_diag.report.analysis import BUILT_IN, Outcome
 from tcm_diag.report.layout import Layout
 from tcm_diag.result import Result
 from tcm_diag.workflows.command import Call, Command
@@ -102,8 +103,17 @@ def make_result(
         study.titles,
         call.words(settings),
         inputs=(*call.inputs, *study.files),
+        outcome=_outcome(study),
         **presentation(call.command),
     )
+
+
+def _outcome(study: Study) -> Outcome:
+    if len(study.labels) != 1:
+        return Outcome()
+    answers = study.label_levels.get(study.labels[0], ())
+    telling = len(answers) == 2 and not any(is_number(word) or word in YES_NO for word in map(key, answers))
+    return Outcome(study.labels[0], answers if telling else (), study.time_column, study.horizon)
 
 
 def presentation(command: Command) -> dict[str, Any]:

@@ -3,6 +3,7 @@ import json
 import re
 import shlex
 import sys
+from pathlib import Path
 from xml.etree import ElementTree
 
 import matplotlib
@@ -13,10 +14,9 @@ import pytest
 from PIL import Image
 
 import tcm_diag
-from tcm_diag.messages import catalogue
 from tcm_diag.problems import InputError
 from tcm_diag.report.figures import fonts
-from tcm_diag.report.references import REFERENCES, cited_in
+from tcm_diag.report.references import REFERENCES, citations
 from tcm_diag.workflows.protocols import both_protocols
 
 
@@ -145,17 +145,13 @@ def test_a_full_folder_is_refused_before_the_work(cli, tmp_path):
 
 
 def test_every_cited_work_has_a_reference(awkward_results):
+    source = "".join(path.read_text("utf-8") for path in Path(tcm_diag.__file__).parent.rglob("*.py"))
     cited = {
-        f"{author} {year}"
-        for template in catalogue("zh")
-        for author, year in re.findall(
-            r"([A-Z]\w+)(?:'s| et al\.|(?:, \w+)? and [A-Z]\w+)? \(?((?:19|20)\d\d)\b", template
-        )
+        key for keys in re.findall(r"cites=\[(.*?)\]", source, re.S) for key in re.findall('"(.*?)"', keys)
     }
-    assert cited <= set(REFERENCES)
-    assert [entry.split()[0] for entry in cited_in(awkward_results["select"].methods)] == ["Breiman"]
-    calibration = cited_in(awkward_results["calibrate"].methods)  # these stand in clauses of a sentence
-    assert {"Platt", "Wang"} <= {entry.split()[0] for entry in calibration}
+    assert {"Breiman 2001"} < cited <= set(REFERENCES)
+    calibration = citations(awkward_results["calibrate"].methods)  # these stand in clauses of a sentence
+    assert {"Platt 1999", "Wang 2019"} <= set(calibration)
 
 
 def test_a_figure_or_table_that_travels_alone_says_it_is_optimistic(awkward_reports):

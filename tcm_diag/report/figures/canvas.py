@@ -10,7 +10,6 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
-from pathlib import Path
 from typing import Any, TypeAlias
 
 import matplotlib
@@ -93,9 +92,11 @@ class Canvas(Figure):
             self.savefig(text, format="svg", metadata=dict.fromkeys(["Creator", "Date", "Format", "Type"]))
         return text.getvalue()[text.getvalue().index("<svg") :]
 
-    def write_png(self, path: Path) -> None:
+    def as_png(self) -> bytes:
+        image = io.BytesIO()
         with styled():
-            self.savefig(path, dpi=_DPI, pil_kwargs={"compress_level": 2})
+            self.savefig(image, format="png", dpi=_DPI, pil_kwargs={"compress_level": 2})
+        return image.getvalue()
 
     def _repr_html_(self) -> str:
         return self.as_svg()
@@ -160,10 +161,12 @@ def panels(
     legend: Sequence[tuple[str, Style]] = (),
     width: float = WIDTH,
     wide_titles: bool = False,
+    beneath: float = 0.0,
 ) -> tuple[Canvas, list[Axes]]:
     """A grid with a panel a title, over a legend of (name, line style). Without a height they are square.
 
     `wide_titles` are centred over a panel and its left margin together.
+    `beneath` leaves inches free under each.
     """
     between = left if between is None else between
     across = (width - 2 * EDGE - left - right - between * (columns - 1)) / columns
@@ -171,7 +174,7 @@ def panels(
     titles = [fitted(title, (across + (left if wide_titles else EDGE)) / 1.07) for title in titles]
     placing: Style = {"loc": "center", "x": 0.5 - left / across / 2} if wide_titles else {}
     xlabel, ylabel = fitted(xlabel, across + 2 * min(between, EDGE + right)), fitted(ylabel, height)
-    above, below = height_of(titles) * 1.1 + 0.1, 0.28 + height_of([xlabel])
+    above, below = height_of(titles) * 1.1 + 0.1, 0.28 + height_of([xlabel]) + beneath
     key_columns, key_height = _legend_shape([name for name, _ in legend], width)
     top = EDGE + (LINE if words.result.simulated else 0)
     tall = top + math.ceil(len(titles) / columns) * (above + height + below) + key_height

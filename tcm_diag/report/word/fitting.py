@@ -1,0 +1,98 @@
+"""Column widths and a type size with which a table fits the width of a page."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from rich.cells import cell_len
+
+from tcm_diag.report.table import Table
+from tcm_diag.report.wrapping import pieces
+
+PADDING = 7.0  # points, on both sides of a cell together
+_SIZE, _SMALL = 9.0, 7.5  # 小五 and 六号
+_SHORT_TEXT = 7.0  # ems; longer text may wrap before anything else gives way
+_NARROW, _WIDE = set(" .,:;()[]/'-iljtfrI"), set("%mwMW")
+
+
+@dataclass(frozen=True)
+class Band:
+    """As many of a table's columns as fit the page. A table that is too wide goes on in further bands."""
+
+    columns: list[int]
+    widths: list[float]  # in points
+    small: bool
+
+
+def bands(table: Table, room: float) -> list[Band]:
+    """The table in one piece if that is legible; else in several, each with the columns that name a row."""
+    natural, unbroken, least = _needs(table)
+
+    def fits(columns: list[int], needs: list[float], size: float) -> bool:
+        return sum(needs[column] * size + PADDING for column in columns) <= room
+
+    def band(columns: list[int]) -> Band:
+        choices = [(unbroken, _SIZE), (unbroken, _SMALL), (least, _SIZE), (least, _SMALL)]
+        needs, size = next((choice for choice in choices if fits(columns, *choice)), choices[-1])
+        floor, ceiling = ([part[column] * size + PADDING for column in columns] for part in (needs, natural))
+        return Band(columns, _shared(floor, ceiling, room), size == _SMALL)
+
+    every = list(range(len(table.headings)))
+    if fits(every, least, _SMALL):
+        return [band(every)]
+    keys, runs = every[: table.keys], [[]]  # type: list[int], list[list[int]]
+    for column in every[table.keys :]:
+        if runs[-1] and not fits([*keys, *runs[-1], column], unbroken, _SMALL):
+            runs.append([])
+        runs[-1].append(column)
+    return [band(keys + run) for run in runs]
+
+
+def _needs(table: Table) -> tuple[list[float], list[float], list[float]]:
+    """Each column's ems: with nothing wrapped; with no figure wrapped; with intervals on a second line."""
+    rows = [row for _, rows in table.groups for row in rows]
+    natural, unbroken, least = [], [], []
+    for column, heading in enumerate(table.headings):
+        cells = {row[column] for row in rows} | {" "}
+        widest = max(map(_ems, cells))
+        longest_word = max(
+            _ems(piece.rstrip()) for text in (heading, *cells) for piece in pieces(text or " ")
+        )
+        head = max(1.08 * min(longest_word, 2 * _SHORT_TEXT), min(_ems(heading) / 2, _SHORT_TEXT))
+        natural.append(max(widest, head, 1.08 * _ems(heading)))
+        if table.numeric[column]:
+            unbroken.append(max(head, widest))
+            least.append(max(head, *(_ems(part) for cell in cells for part in _halves(cell))))
+        else:
+            unbroken.append(max(head, min(widest, 1.5 * _SHORT_TEXT)))
+            least.append(max(head, min(widest, _SHORT_TEXT)))
+    return natural, unbroken, least
+
+
+def _halves(cell: str) -> list[str]:
+    figure, bracket, rest = cell.partition(" (")
+    return [figure, bracket + rest]
+
+
+def _shared(floor: list[float], ceiling: list[float], room: float) -> list[float]:
+    """Widths that fill the room. The spare goes first to the columns that need least of it not to wrap."""
+    widths, spare = list(floor), room - sum(floor)
+    order = sorted(range(len(floor)), key=lambda column: ceiling[column] - floor[column])
+    for done, column in enumerate(order):
+        extra = max(0.0, min(ceiling[column] - floor[column], spare / (len(order) - done)))
+        widths[column] += extra
+        spare -= extra
+    return [width * room / sum(widths) for width in widths]
+
+
+@lru_cache(8192)
+def _ems(text: str) -> float:
+    """The width in Times New Roman and 宋体, erring a little on the wide side."""
+    return sum(map(_em, text)) + 0.2
+
+
+def _em(character: str) -> float:
+    if cell_len(character) == 2 or character in "±×≥≤–−":  # Word may set these signs in the Chinese font
+        return 1.0
+    if character in _NARROW:
+        return 0.32
+    return 0.9 if character in _WIDE else 0.7 if character.isupper() else 0.51
