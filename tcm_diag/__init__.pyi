@@ -14,6 +14,7 @@ from .data.study import Study as Study
 from .estimators.calibrated import CalibratedClassifier as CalibratedClassifier
 from .estimators.outcome import StepwiseLogistic as StepwiseLogistic
 from .estimators.outcome import UnivariateScreen as UnivariateScreen
+from .estimators.points import PointsClassifier as PointsClassifier
 from .estimators.syndromes import REAL as REAL
 from .estimators.syndromes import REALCV as REALCV
 from .estimators.syndromes import MLkNN as MLkNN

@@ -357,7 +357,7 @@ def evaluate(
 def compare(
     data: Data | None = None,
     *,
-    models: str | Iterable[str] = ('prevalence', 'mlknn', 'real', 'real-tuned', 'logistic', 'forest', 'stack'),
+    models: str | Iterable[str] = ('prevalence', 'mlknn', 'real', 'real-tuned', 'points', 'logistic', 'forest', 'stack'),
     folds: int = 10,
     repeats: int = 1,
     seed: int = 0,
@@ -366,6 +366,7 @@ def compare(
     neighbors: int = 10,
     smoothing: float = 1.0,
     trees: int = 500,
+    questions: int | None = None,
     candidates: str | Iterable[str] = (),
     keep: str | Iterable[str] = (),
     svm_c: float = 1.0,
@@ -404,7 +405,7 @@ def compare(
     ----------
     data : Data, optional
         The patients' file. Without it, a built-in simulated cohort.
-    models : str | Iterable[str], default ('prevalence', 'mlknn', 'real', 'real-tuned', 'logistic', 'forest', 'stack')
+    models : str | Iterable[str], default ('prevalence', 'mlknn', 'real', 'real-tuned', 'points', 'logistic', 'forest', 'stack')
         The models to test.
     folds : int, default 10
         Cross-validation folds.
@@ -422,6 +423,8 @@ def compare(
         ML-kNN's smoothing constant, s.
     trees : int, default 500
         Trees in a forest.
+    questions : int, optional
+        For points: at most this many items over all syndromes together.
     candidates : str | Iterable[str], default ()
         Items that skip the univariate screen.
     keep : str | Iterable[str], default ()
@@ -626,6 +629,7 @@ def crossval(
     neighbors: int = 10,
     smoothing: float = 1.0,
     trees: int = 500,
+    questions: int | None = None,
     svm_c: float = 1.0,
     svm_gamma: float | None = None,
     hidden: int = 5,
@@ -690,6 +694,8 @@ def crossval(
         ML-kNN's smoothing constant, s.
     trees : int, default 500
         Trees in a forest.
+    questions : int, optional
+        For points: at most this many items over all syndromes together.
     svm_c : float, default 1.0
         The SVM's cost, C.
     svm_gamma : float, optional
@@ -779,6 +785,7 @@ def calibrate(
     neighbors: int = 10,
     smoothing: float = 1.0,
     trees: int = 500,
+    questions: int | None = None,
     svm_c: float = 1.0,
     svm_gamma: float | None = None,
     hidden: int = 5,
@@ -847,6 +854,8 @@ def calibrate(
         ML-kNN's smoothing constant, s.
     trees : int, default 500
         Trees in a forest.
+    questions : int, optional
+        For points: at most this many items over all syndromes together.
     svm_c : float, default 1.0
         The SVM's cost, C.
     svm_gamma : float, optional
@@ -937,6 +946,7 @@ def fit(
     neighbors: int = 10,
     smoothing: float = 1.0,
     trees: int = 500,
+    questions: int | None = None,
     svm_c: float = 1.0,
     svm_gamma: float | None = None,
     hidden: int = 5,
@@ -1005,6 +1015,8 @@ def fit(
         ML-kNN's smoothing constant, s.
     trees : int, default 500
         Trees in a forest.
+    questions : int, optional
+        For points: at most this many items over all syndromes together.
     svm_c : float, default 1.0
         The SVM's cost, C.
     svm_gamma : float, optional

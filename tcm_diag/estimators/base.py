@@ -24,6 +24,8 @@ class TableInput(BaseEstimator):
     whose positions the `categorical` parameter lists.
     """
 
+    _takes_gaps = False  # the learner deals with missing answers itself, so they stay NaN
+
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = tags.input_tags.allow_nan = True
@@ -62,7 +64,7 @@ class TableInput(BaseEstimator):
         nominal = unordered(self.categories_, getattr(self, "categorical", None))
         names = getattr(self, "feature_names_in_", None)
         study = Study.from_arrays(answers, Y, nominal, names).in_canonical_order()
-        self.typical_answers_ = study.typical_answers()
+        self.typical_answers_ = np.where(self._takes_gaps, np.nan, study.typical_answers())
         return study.imputed(self.typical_answers_)
 
 

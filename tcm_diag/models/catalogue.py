@@ -22,6 +22,7 @@ class ModelEntry:
     sentence: Callable[[Settings], Message] | None = None  # for a methods paragraph
     takes_gaps: bool = False  # otherwise missing answers are filled in for it
     takes_weights: bool = False  # otherwise its odds are corrected for censoring
+    holds_patients: bool = False  # its file keeps training patients' answers
 
     @property
     def ranks_items(self) -> bool:
@@ -50,6 +51,7 @@ CATALOGUE = {
             smoothing=settings.smoothing,
             cites=["Zhang 2007"],
         ),
+        holds_patients=True,
     ),
     "real": ModelEntry(
         Message("REAL"),
@@ -61,6 +63,7 @@ CATALOGUE = {
             neighbors=settings.neighbors,
             cites=["Liu 2012"],
         ),
+        holds_patients=True,
     ),
     "real-tuned": ModelEntry(
         Message("Tuned REAL"),
@@ -72,6 +75,23 @@ CATALOGUE = {
             "cross-validation.",
             k=settings.k,
         ),
+        holds_patients=True,
+    ),
+    "points": ModelEntry(
+        Message("Points scale"),
+        "points.fit:fit_points",
+        ("k", "questions", "keep"),
+        lambda settings: Message(
+            "For the points scale, measurements were cut into at most four bands at round numbers, and items "
+            "were chosen one at a time to reproduce a ridge regression on all of them ({limit}). A penalised "
+            "logistic model of those items was rounded to whole points from -5 to 5, with grades kept in "
+            "order, and a logistic curve turned each total into a probability.",
+            limit=Message("at most {k} a scale", k=settings.k)
+            if settings.questions is None
+            else Message("at most {k} a scale and {count} in all", k=settings.k, count=settings.questions),
+        ),
+        takes_gaps=True,
+        takes_weights=True,
     ),
     "logistic": ModelEntry(
         Message("Logistic"),
@@ -105,6 +125,7 @@ CATALOGUE = {
             gamma=settings.svm_gamma or Message("1 / the number of columns"),
         ),
         takes_weights=True,
+        holds_patients=True,
     ),
     "mlp": ModelEntry(
         Message("Neural network"),
@@ -125,6 +146,7 @@ CATALOGUE = {
         lambda _: Message(
             "The stack joined tuned REAL, the forest and logistic regression on their held-out predictions."
         ),
+        holds_patients=True,
     ),
     "chain": ModelEntry(
         Message("Classifier chain"),

@@ -40,6 +40,10 @@ SCHEMA = {
     # Regressions
     "Linear": Stored("models.regression.linear:Linear", "design intercept coefficients means shrinkage"),
     "CoxRisk": Stored("models.regression.linear:CoxRisk", "design intercept coefficients means shrinkage"),
+    # Points
+    "PointsScale": Stored("models.points.scale:PointsScale", "items intercept slope"),
+    "ScoredItem": Stored("models.points.scale:ScoredItem", "column bands points unanswered"),
+    "Bands": Stored("models.points.bands:Bands", "edges ordered"),
     # Forests, the SVM and the network
     "Forest": Stored("models.nonlinear.forest:Forest", "cuts levels nominal trees"),
     "Trees": Stored("models.nonlinear.forest:Trees", "splits rates sizes"),

@@ -12,14 +12,14 @@ from tcm_diag.models.base import EachLabel
 from tcm_diag.models.points.choice import Reference
 from tcm_diag.models.points.rounding import constant_scale, rounded_scale
 from tcm_diag.models.points.terms import FEWEST_PATIENTS, Terms
-from tcm_diag.settings import Settings
+from tcm_diag.options import Settings
 
 _LEAST_EVIDENCE = np.log(3)  # a Bayes factor
 
 
 def fit_points(study: Study, settings: Settings) -> EachLabel:
     """Scales of at most `k` items a label and `questions` in all. Training scores are the fitted ones."""
-    return ScaleMaker(study, settings.keep).scales(settings.k, getattr(settings, "questions", None))
+    return ScaleMaker(study, settings.keep).scales(settings.k, settings.questions)
 
 
 class ScaleMaker:

@@ -50,6 +50,9 @@ class PointsScale(Predictor):
         lowest, highest = (sum(end(item.points) for item in self.items) for end in (min, max))
         return np.arange(lowest, highest + 1)
 
+    def cutoff_choices(self, label: int) -> Floats | None:
+        return self.risk(self.whole_totals) if self.items else None
+
     def totals(self, X: Floats) -> Floats:
         parts = np.zeros(len(X), np.int64)
         for item in self.items:
@@ -59,10 +62,10 @@ class PointsScale(Predictor):
     def risk(self, totals: Floats | Ints) -> Floats:
         return expit(self.intercept + self.slope * totals)
 
-    def threshold(self, cutoff: float) -> int:
-        """The lowest whole total whose probability reaches `cutoff`; one past the highest if none does."""
-        totals = self.whole_totals
-        return int(totals[0] + (self.risk(totals) < cutoff).sum())
+    def threshold(self, cutoff: float) -> int | None:
+        """The lowest whole total whose probability reaches `cutoff`, if any does."""
+        reaching = self.whole_totals[self.risk(self.whole_totals) >= cutoff]
+        return int(reaching[0]) if len(reaching) else None
 
     def predict(self, X: Floats) -> Floats:
         return self.risk(self.totals(X))[:, None]

@@ -17,7 +17,7 @@ from tcm_diag.values import Text as Text
 from tcm_diag.values import Whole as Whole
 from tcm_diag.workflows.command import Command
 
-COMPARED = ("prevalence", "mlknn", "real", "real-tuned", "logistic", "forest", "stack")
+COMPARED = ("prevalence", "mlknn", "real", "real-tuned", "points", "logistic", "forest", "stack")
 
 COMMAND = Command(
     "compare",
