@@ -27,6 +27,12 @@ class Estimate(NamedTuple):
         """As the columns of a result table."""
         return {name: self.value, f"{name}_low": self.low, f"{name}_high": self.high}
 
+    def widened(self, variance: float, least: float, most: float) -> "Estimate":
+        """With the variance of an independent source of error added on each side."""
+        ends = np.array([self.low, self.high])
+        below, above = np.sqrt((ends - self.value) ** 2 + Z_95**2 * np.nan_to_num(variance))
+        return Estimate(self.value, *np.clip([self.value - below, self.value + above], least, most).tolist())
+
 
 class Sample(NamedTuple):
     y: Bools

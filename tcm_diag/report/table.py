@@ -14,7 +14,7 @@ from tcm_diag.report.wrapping import one_line
 UNDEFINED = "–"
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _SHORT = 24  # rows
-_COUNTS = {"k", "cases", "patients", "df", "no_label", "several_labels"}
+_COUNTS = {"tp", "fp", "fn", "tn", "k", "cases", "patients", "df", "no_label", "several_labels"}
 _DECIMALS = {
     "score": 4,
     "ratio": 2,

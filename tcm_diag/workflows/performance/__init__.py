@@ -1,0 +1,1 @@
+"""How well predictions agree with the truth: the tables, text and figures of every validation."""

@@ -1,0 +1,37 @@
+"""Which syndromes a report shows: the commonest first, and the rare ones only as a count."""
+
+from typing import NamedTuple
+
+import pandas as pd
+
+from tcm_diag.messages import Message
+
+MOST_IN_A_TABLE, MOST_PANELS = 24, 12
+_FEW_LABELS = 8  # are all shown, however rare
+_LEAST_CASES = 5
+
+
+class Commonest(NamedTuple):
+    cases: dict[str, int]  # of the labels that are shown, commonest first
+    notes: list[Message]  # counts the others
+
+    def rows_of(self, table: pd.DataFrame) -> pd.DataFrame:
+        """The table's rows for these labels, in their order."""
+        place = table["label"].map({label: place for place, label in enumerate(self.cases)})
+        return table.loc[place.dropna().sort_values(kind="stable").index]
+
+
+def commonest(table: pd.DataFrame, most: int = MOST_IN_A_TABLE) -> Commonest:
+    """From a table that has `label` and `cases`."""
+    cases = table.groupby("label", sort=False)["cases"].max().sort_values(ascending=False, kind="stable")
+    enough = int((cases >= _LEAST_CASES).sum())
+    count = min(len(cases) if len(cases) <= _FEW_LABELS else enough or _FEW_LABELS, most)
+    shown = {str(label): int(number) for label, number in cases.head(count).items()}
+    if count == len(cases):
+        return Commonest(shown, [])
+    note = Message(
+        "Rarer syndromes, with at most {cases} cases each, are not shown: {count}.",
+        cases=int(cases.iloc[count]),
+        count=len(cases) - count,
+    )
+    return Commonest(shown, [note])
