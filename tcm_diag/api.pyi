@@ -369,6 +369,7 @@ def compare(
     questions: int | None = None,
     candidates: str | Iterable[str] = (),
     keep: str | Iterable[str] = (),
+    penalty: str | float = 'min',
     svm_c: float = 1.0,
     svm_gamma: float | None = None,
     hidden: int = 5,
@@ -429,6 +430,9 @@ def compare(
         Items that skip the univariate screen.
     keep : str | Iterable[str], default ()
         Items forced into the model.
+    penalty : str | float, default 'min'
+        The lasso's penalty: min predicts best in inner cross-validation, 1se keeps fewer items, and a
+        number is glmnet's lambda.
     svm_c : float, default 1.0
         The SVM's cost, C.
     svm_gamma : float, optional
@@ -630,6 +634,7 @@ def crossval(
     smoothing: float = 1.0,
     trees: int = 500,
     questions: int | None = None,
+    penalty: str | float = 'min',
     svm_c: float = 1.0,
     svm_gamma: float | None = None,
     hidden: int = 5,
@@ -696,6 +701,9 @@ def crossval(
         Trees in a forest.
     questions : int, optional
         For points: at most this many items over all syndromes together.
+    penalty : str | float, default 'min'
+        The lasso's penalty: min predicts best in inner cross-validation, 1se keeps fewer items, and a
+        number is glmnet's lambda.
     svm_c : float, default 1.0
         The SVM's cost, C.
     svm_gamma : float, optional
@@ -786,6 +794,7 @@ def calibrate(
     smoothing: float = 1.0,
     trees: int = 500,
     questions: int | None = None,
+    penalty: str | float = 'min',
     svm_c: float = 1.0,
     svm_gamma: float | None = None,
     hidden: int = 5,
@@ -856,6 +865,9 @@ def calibrate(
         Trees in a forest.
     questions : int, optional
         For points: at most this many items over all syndromes together.
+    penalty : str | float, default 'min'
+        The lasso's penalty: min predicts best in inner cross-validation, 1se keeps fewer items, and a
+        number is glmnet's lambda.
     svm_c : float, default 1.0
         The SVM's cost, C.
     svm_gamma : float, optional
@@ -947,6 +959,7 @@ def fit(
     smoothing: float = 1.0,
     trees: int = 500,
     questions: int | None = None,
+    penalty: str | float = 'min',
     svm_c: float = 1.0,
     svm_gamma: float | None = None,
     hidden: int = 5,
@@ -1017,6 +1030,9 @@ def fit(
         Trees in a forest.
     questions : int, optional
         For points: at most this many items over all syndromes together.
+    penalty : str | float, default 'min'
+        The lasso's penalty: min predicts best in inner cross-validation, 1se keeps fewer items, and a
+        number is glmnet's lambda.
     svm_c : float, default 1.0
         The SVM's cost, C.
     svm_gamma : float, optional

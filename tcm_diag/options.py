@@ -81,6 +81,18 @@ class Settings:
         Message("How a Cox model treats tied times. SPSS uses breslow."),
         default="efron",
     )
+    penalty: str | float = setting(
+        Either(
+            Choice({"min": Message("Least deviance"), "1se": Message("Within one SE of the least")}),
+            Number(1e-6, 1e6),
+        ),
+        Message("Lasso penalty"),
+        Message(
+            "The lasso's penalty: min predicts best in inner cross-validation, 1se keeps fewer items, and a "
+            "number is glmnet's lambda."
+        ),
+        default="min",
+    )
     svm_c: float = setting(Number(1e-9, 1e9), Message("SVM cost"), Message("The SVM's cost, C."), default=1.0)
     svm_gamma: float | None = setting(
         Number(1e-12, 1e6),

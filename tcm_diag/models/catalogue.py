@@ -29,6 +29,24 @@ class ModelEntry:
         return "method" in self.settings
 
 
+def _describe_lasso(settings: Settings) -> Message:
+    rules = {
+        "min": Message("that with the least deviance in five-fold cross-validation of the training patients"),
+        "1se": Message(
+            "the largest whose deviance, in five-fold cross-validation of the training patients, was within "
+            "one standard error of the least"
+        ),
+    }
+    sentence = Message(
+        "Lasso logistic regression was fitted to standardised items, and its penalty λ was {rule}.",
+        rule=rules[settings.penalty] if isinstance(settings.penalty, str) else f"{settings.penalty:g}",
+        cites=["Friedman 2010"],
+    )
+    if not settings.keep:
+        return sentence
+    return Message("{sentence} These were not penalised: {items}.", sentence=sentence, items=settings.keep)
+
+
 _REAL_SETTINGS = ("method", "k", "neighbors", "smoothing", "trees")
 
 CATALOGUE = {
@@ -104,6 +122,14 @@ CATALOGUE = {
         takes_weights=True,
     ),
     "stepwise": ModelEntry(Message("Stepwise"), "regression.stepwise:fit_stepwise", ("candidates", "keep")),
+    "lasso": ModelEntry(
+        Message("Lasso"),
+        "regression.lasso:fit_lasso",
+        ("penalty", "keep"),
+        _describe_lasso,
+        takes_gaps=True,
+        takes_weights=True,
+    ),
     "forest": ModelEntry(
         Message("Random forest"),
         "nonlinear.forest:fit_forest",

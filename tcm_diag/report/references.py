@@ -51,6 +51,10 @@ REFERENCES = {
         "nonparametric approach", "Biometrics", 1988, "44(3)", "837-845"),
     "Firth 1993": Work(
         "Firth D", "Bias reduction of maximum likelihood estimates", "Biometrika", 1993, "80(1)", "27-38"),
+    "Friedman 2010": Work(
+        "Friedman J, Hastie T, Tibshirani R",
+        "Regularization paths for generalized linear models via coordinate descent",
+        "J Stat Softw", 2010, "33(1)", "1-22"),
     "Grambsch 1994": Work(
         "Grambsch PM, Therneau TM", "Proportional hazards tests and diagnostics based on weighted residuals",
         "Biometrika", 1994, "81(3)", "515-526"),
