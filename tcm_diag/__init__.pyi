@@ -4,6 +4,7 @@ from .api import compare as compare
 from .api import crossval as crossval
 from .api import evaluate as evaluate
 from .api import fit as fit
+from .api import form as form
 from .api import predict as predict
 from .api import screen as screen
 from .api import select as select

@@ -944,6 +944,7 @@ def fit(
     data: Data | None = None,
     *,
     model: str | None = None,
+    cutoff: str | float | None = None,
     calibrator: str | None = None,
     no_screen: bool = False,
     candidates: str | Iterable[str] = (),
@@ -951,6 +952,8 @@ def fit(
     ties: str = 'efron',
     degrees: str | int | Iterable[int] = (4, 6, 8, 12),
     l1_bounds: str | float | Iterable[float] = (1.0, 4.0, 16.0, 64.0),
+    validate: bool = False,
+    folds: int = 10,
     seed: int = 0,
     out: Place | None = None,
     method: str = 'rf',
@@ -999,7 +1002,10 @@ def fit(
     data : Data, optional
         The patients' file. Without it, a built-in simulated cohort.
     model : str, optional
-        The model. By default, real-tuned, or stepwise for an outcome.
+        The model. By default, points for syndromes, stepwise for an outcome, and cox with follow-up.
+    cutoff : str | float, optional
+        Where a probability becomes a diagnosis. By default, prevalence for syndromes and youden for one
+        outcome.
     calibrator : str, optional
         Calibrate the model's risks.
     no_screen : bool, default False
@@ -1014,6 +1020,10 @@ def fit(
         The degrees that RPR chooses from.
     l1_bounds : str | float | Iterable[float], default (1.0, 4.0, 16.0, 64.0)
         The bounds on its coefficients that RPR chooses from.
+    validate : bool, default False
+        Cross-validate the model too, as its report always does.
+    folds : int, default 10
+        Cross-validation folds.
     seed : int, default 0
         Seed of everything random.
     out : Place, optional
@@ -1082,7 +1092,7 @@ def fit(
     encoding : str, optional
         The text file's encoding, such as gb18030.
     report : Place, optional
-        Save the model's own report here.
+        Save the model's own report here: its scale or nomogram, its cross-validation and its form.
     jobs : int, optional
         Cores to use. By default, all.
     force : bool, default False
@@ -1095,12 +1105,13 @@ def fit(
     Returns
     -------
     Fitted
-        A Result whose `model` is the fitted model.
+        A Result whose `model` is the fitted model. Its main tables are `points` or `equation`, and
+        `cutoffs`.
 
     Examples
     --------
     >>> import tcm_diag
-    >>> model = tcm_diag.fit(tcm_diag.simulate(200), model="logistic").model
+    >>> model = tcm_diag.fit(tcm_diag.simulate(200), questions=12).model
     >>> model.predict_proba(tcm_diag.simulate(2, seed=1)).shape
     (2, 6)
     """
@@ -1174,4 +1185,48 @@ def predict(
     >>> model = tcm_diag.fit(tcm_diag.simulate(200), model="logistic").model
     >>> len(tcm_diag.predict(model, tcm_diag.simulate(2, seed=1)).predictions)
     12
+    """
+
+def form(
+    model: Model | Place,
+    *,
+    title: str | None = None,
+    population: str | None = None,
+    out: Place | None = None,
+    force: bool = False,
+    lang: str | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> str:
+    r"""Write a model as one offline page, for a phone, a desk or paper.
+
+    It takes a points scale or a regression. The page holds no patient, stores nothing and makes no request.
+
+    Parameters
+    ----------
+    model : Model | Place
+        A model that fit saved.
+    title : str, optional
+        The heading of the page.
+    population : str, optional
+        Who the study's patients were, such as their illness, hospital and years.
+    out : Place, optional
+        The .html file to write.
+    force : bool, default False
+        Replace earlier results.
+    lang : str, optional
+        The language. By default, your computer's.
+    progress : callable, optional
+        Called with the steps done and the steps in all.
+
+    Returns
+    -------
+    str
+        The page's HTML.
+
+    Examples
+    --------
+    >>> import tcm_diag
+    >>> model = tcm_diag.fit(tcm_diag.simulate(200)).model
+    >>> tcm_diag.form(model, out="form.html")[:15]
+    '<!DOCTYPE html>'
     """

@@ -3,7 +3,7 @@
 from tcm_diag.workflows import calibration
 from tcm_diag.workflows.files import check, scale, simulate
 from tcm_diag.workflows.outcome import crossval, screen
-from tcm_diag.workflows.prediction import fit, predict
+from tcm_diag.workflows.prediction import fit, form, predict
 from tcm_diag.workflows.syndromes import compare, evaluate, select
 
 COMMANDS = {
@@ -18,6 +18,7 @@ COMMANDS = {
         calibration.COMMAND,
         fit.COMMAND,
         predict.COMMAND,
+        form.COMMAND,
         scale.SHOW,
         scale.TEMPLATE,
         scale.DRAFT,

@@ -24,8 +24,8 @@ def test_a_censored_patient_is_not_counted_as_free_of_the_event(patients, analys
 
 
 def test_none_is_the_same_as_leaving_an_argument_out(patients):
-    assert fit(patients, labels="a,b", outcome=None, trees=5).model.name == "real-tuned"
-    assert fit(read_study(patients, labels="a,b"), labels=None, trees=5).model.name == "real-tuned"
+    assert fit(patients, labels="a,b", outcome=None, trees=5).model.name == "points"
+    assert fit(read_study(patients, labels="a,b"), labels=None, trees=5).model.name == "points"
 
 
 def test_a_misspelt_argument_is_named(patients):

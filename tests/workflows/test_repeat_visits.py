@@ -36,7 +36,7 @@ def test_the_odds_ratio_has_a_cluster_robust_interval(noise):
 
 
 def test_the_stack_does_not_trust_a_forest_that_knows_the_patients(noise):
-    stack = fit(noise, labels="a,b", model="stack", trees=50, jobs=1).model.predictor
+    stack = fit(noise, labels="a,b", model="stack", trees=50, jobs=1).model.predictor.model
     _prevalence, _real, forest, _logistic = stack.blend.coefficients
     assert forest < 0.5
 

@@ -29,7 +29,7 @@ def newcomers():
 @pytest.fixture(scope="module")
 def saved(cohort, tmp_path_factory):
     path = tmp_path_factory.mktemp("model") / "模型.tcm"
-    fit(cohort, k=6, trees=50, out=path)
+    fit(cohort, model="real-tuned", k=6, trees=50, cutoff=0.5, out=path)
     return path
 
 
@@ -70,7 +70,14 @@ def test_the_file_holds_no_code_identifier_unused_item_or_row_order(saved, cohor
     assert len(used) <= 36
     assert "simulated-0" not in text
     assert [name for name in cohort.columns[3:-6] if f'"{name}"' in text and name not in used] == []
-    fit(cohort.sample(frac=1, random_state=0), k=6, trees=50, out=tmp_path / "shuffled.tcm")
+    fit(
+        cohort.sample(frac=1, random_state=0),
+        model="real-tuned",
+        k=6,
+        trees=50,
+        cutoff=0.5,
+        out=tmp_path / "shuffled.tcm",
+    )
     assert (tmp_path / "shuffled.tcm").read_bytes() == saved.read_bytes()
 
 

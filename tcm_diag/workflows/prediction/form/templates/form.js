@@ -22,7 +22,7 @@ function reach(term) {
 
 // `unsure` marks the questions whose answer may yet change what they are worth.
 function score(label, answers, unsure) {
-  const totalOf = (parts) => label.constant + sum(parts) / model.parts;
+  const totalOf = (parts) => label.constant + sum(parts) / label.parts;
   const parts = label.terms.map((term) => worth(term, answers[term.question]));
   const [lowest, highest] = [0, 1].map((end) =>
     totalOf(label.terms.map((term, at) => (unsure[term.question] ? reach(term)[end] : parts[at]))));
@@ -104,7 +104,7 @@ function card(result, answers, enough, open) {
   const counts = [], gaps = [];
   label.terms.forEach((term, place) => {
     const question = questions[term.question], answer = answers[term.question];
-    const points = result.parts[place] / model.parts;
+    const points = result.parts[place] / label.parts;
     if (answer === null) return gaps.push(points);
     const shown = question.choices ? question.choices[answer] : `${answer}${question.unit}`;
     const name = question.no !== null && answer !== question.no
