@@ -232,6 +232,7 @@ def evaluate(
     repeats: int = 1,
     protocol: str = 'nested',
     tune: bool = False,
+    cutoff: str | float | None = None,
     seed: int = 0,
     neighbors: int = 10,
     smoothing: float = 1.0,
@@ -256,6 +257,7 @@ def evaluate(
     scale: Scale | Place | None = None,
     sheet: str | int | None = None,
     encoding: str | None = None,
+    by: str | None = None,
     out: Place | None = None,
     jobs: int | None = None,
     force: bool = False,
@@ -282,6 +284,9 @@ def evaluate(
         With paper, items are also chosen on everyone first, which is optimistic.
     tune : bool, default False
         Add REAL tuned on the training folds alone: an honest row.
+    cutoff : str | float, optional
+        Where a probability becomes a diagnosis. By default, prevalence for syndromes and youden for one
+        outcome.
     seed : int, default 0
         Seed of everything random.
     neighbors : int, default 10
@@ -330,6 +335,8 @@ def evaluate(
         The workbook's sheet.
     encoding : str, optional
         The text file's encoding, such as gb18030.
+    by : str, optional
+        Give the figures for each value of this column too.
     out : Place, optional
         Save the tables and a report here.
     jobs : int, optional
@@ -344,7 +351,7 @@ def evaluate(
     Returns
     -------
     Result
-        Its main tables are `summary` and `labels`.
+        Its main tables are `summary`, `labels` and `differences`.
 
     Examples
     --------
@@ -360,6 +367,7 @@ def compare(
     models: str | Iterable[str] = ('prevalence', 'mlknn', 'real', 'real-tuned', 'points', 'logistic', 'forest', 'stack'),
     folds: int = 10,
     repeats: int = 1,
+    cutoff: str | float | None = None,
     seed: int = 0,
     method: str = 'rf',
     k: int = 15,
@@ -394,6 +402,7 @@ def compare(
     scale: Scale | Place | None = None,
     sheet: str | int | None = None,
     encoding: str | None = None,
+    by: str | None = None,
     out: Place | None = None,
     jobs: int | None = None,
     force: bool = False,
@@ -412,6 +421,9 @@ def compare(
         Cross-validation folds.
     repeats : int, default 1
         Times to repeat with other folds.
+    cutoff : str | float, optional
+        Where a probability becomes a diagnosis. By default, prevalence for syndromes and youden for one
+        outcome.
     seed : int, default 0
         Seed of everything random.
     method : str, default 'rf'
@@ -481,6 +493,8 @@ def compare(
         The workbook's sheet.
     encoding : str, optional
         The text file's encoding, such as gb18030.
+    by : str, optional
+        Give the figures for each value of this column too.
     out : Place, optional
         Save the tables and a report here.
     jobs : int, optional

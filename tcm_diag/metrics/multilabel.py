@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from tcm_diag.arrays import Bools, Floats, Ints
+from tcm_diag.arrays import Array, Bools, Floats, Ints
 from tcm_diag.metrics.labels import as_labels
 from tcm_diag.problems import InputError
 
@@ -24,27 +24,122 @@ METRICS = (
 
 
 def hamming_loss(Y: Any, scores: Any) -> Any:
-    """The share of wrong diagnoses, where a score of 0.5 or more diagnoses."""
+    """The share of wrong diagnoses, where a score of 0.5 or more diagnoses.
+
+    Parameters
+    ----------
+    Y : array-like of shape (patients, labels)
+        The truth, coded 0/1, -1/+1 or as booleans.
+    scores : array-like of shape (patients, labels)
+        A higher score means that the label is likelier.
+
+    Returns
+    -------
+    float
+        From 0, the best, to 1.
+
+    Examples
+    --------
+    >>> from tcm_diag.metrics import hamming_loss
+    >>> float(hamming_loss([[1, 0, 0, 0], [0, 1, 0, 0]], [[0.9, 0.2, 0.1, 0.1], [0.8, 0.6, 0.1, 0.1]]))
+    0.125
+    """
     return Scored(Y, scores).hamming_loss
 
 
 def one_error(Y: Any, scores: Any) -> Any:
-    """How often the top label is not a true one; of tied top labels, the wrong share."""
+    """How often the top label is not a true one; of tied top labels, the wrong share.
+
+    Parameters
+    ----------
+    Y : array-like of shape (patients, labels)
+        The truth, coded 0/1, -1/+1 or as booleans.
+    scores : array-like of shape (patients, labels)
+        A higher score means that the label is likelier.
+
+    Returns
+    -------
+    float
+        From 0, the best, to 1. Patients with no label, or with all of them, are left out.
+
+    Examples
+    --------
+    >>> from tcm_diag.metrics import one_error
+    >>> float(one_error([[1, 0, 0, 0], [0, 1, 0, 0]], [[0.9, 0.2, 0.1, 0.1], [0.8, 0.6, 0.1, 0.1]]))
+    0.5
+    """
     return Scored(Y, scores).one_error
 
 
 def coverage(Y: Any, scores: Any) -> Any:
-    """How many steps down the ranking it takes to cover every true label."""
+    """How many steps down the ranking it takes to cover every true label.
+
+    Parameters
+    ----------
+    Y : array-like of shape (patients, labels)
+        The truth, coded 0/1, -1/+1 or as booleans.
+    scores : array-like of shape (patients, labels)
+        A higher score means that the label is likelier.
+
+    Returns
+    -------
+    float
+        Lower is better. Patients with no label, or with all of them, are left out.
+
+    Examples
+    --------
+    >>> from tcm_diag.metrics import coverage
+    >>> float(coverage([[1, 0, 0, 0], [0, 1, 0, 0]], [[0.9, 0.2, 0.1, 0.1], [0.8, 0.6, 0.1, 0.1]]))
+    0.5
+    """
     return Scored(Y, scores).coverage
 
 
 def ranking_loss(Y: Any, scores: Any) -> Any:
-    """The share of pairs of a true and a false label in which the true one is not ahead."""
+    """The share of pairs of a true and a false label in which the true one is not ahead.
+
+    Parameters
+    ----------
+    Y : array-like of shape (patients, labels)
+        The truth, coded 0/1, -1/+1 or as booleans.
+    scores : array-like of shape (patients, labels)
+        A higher score means that the label is likelier.
+
+    Returns
+    -------
+    float
+        From 0, the best, to 1. Patients with no label, or with all of them, are left out.
+
+    Examples
+    --------
+    >>> from tcm_diag.metrics import ranking_loss
+    >>> float(ranking_loss([[1, 0, 0], [0, 1, 0]], [[0.9, 0.2, 0.1], [0.8, 0.6, 0.1]]))
+    0.25
+    """
     return Scored(Y, scores).ranking_loss
 
 
 def average_precision(Y: Any, scores: Any) -> Any:
-    """The share of true labels among those ranked as high as a true label, averaged."""
+    """The share of true labels among those ranked as high as a true label, averaged.
+
+    Parameters
+    ----------
+    Y : array-like of shape (patients, labels)
+        The truth, coded 0/1, -1/+1 or as booleans.
+    scores : array-like of shape (patients, labels)
+        A higher score means that the label is likelier.
+
+    Returns
+    -------
+    float
+        From 0 to 1, the best. Patients with no label, or with all of them, are left out.
+
+    Examples
+    --------
+    >>> from tcm_diag.metrics import average_precision
+    >>> float(average_precision([[1, 0, 0, 0], [0, 1, 0, 0]], [[0.9, 0.2, 0.1, 0.1], [0.8, 0.6, 0.1, 0.1]]))
+    0.75
+    """
     return Scored(Y, scores).average_precision
 
 
@@ -53,9 +148,12 @@ def rankable(Y: Bools) -> Bools:
 
 
 class Scored:
-    """Truth and scores, ranked once for all the metrics."""
+    """Truth and scores, ranked once for all the metrics.
 
-    def __init__(self, Y: Any, scores: Any) -> None:
+    Censoring `weights` come only with one label, so they concern only the figures that rank nothing.
+    """
+
+    def __init__(self, Y: Any, scores: Any, weights: Floats | None = None) -> None:
         Y, scores = (
             as_labels(Y),
             np.asarray(scores.toarray() if hasattr(scores, "toarray") else scores, float),
@@ -66,7 +164,7 @@ class Scored:
             raise InputError(
                 "Scores must be numbers in the shape of the labels, {shape}.", shape=str(Y.shape)
             )
-        self._all_labels, self._all_scores = Y, scores
+        self._all_labels, self._all_scores, self._weights = Y, scores, weights
         self._labels, self._scores = Y[rankable(Y)], scores[..., rankable(Y), :]
         self._n_true = self._labels.sum(axis=1)
 
@@ -85,7 +183,16 @@ class Scored:
 
     @property
     def hamming_loss(self) -> Any:
-        return ((self._all_scores >= 0.5) != self._all_labels).mean(axis=(-2, -1))
+        return self._over_everyone((self._all_scores >= 0.5) != self._all_labels)
+
+    @property
+    def brier(self) -> Any:
+        return self._over_everyone((self._all_scores - self._all_labels) ** 2)
+
+    def _over_everyone(self, losses: Array) -> Any:
+        if self._weights is None:
+            return losses.mean(axis=(-2, -1))
+        return losses.mean(axis=-1) @ self._weights / (self._weights.sum() or np.nan)
 
     @property
     def one_error(self) -> Any:

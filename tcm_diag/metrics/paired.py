@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import stdtr, stdtrit
+from scipy.special import ndtr, ndtri, stdtr, stdtrit
 
 from tcm_diag.arrays import Floats
 
@@ -35,3 +35,16 @@ def paired_difference(first: Floats, second: Floats, folds: int, tried: int = 1)
     reach = float(stdtrit(n - 1, 1 - 0.025 / tried)) * error
     p = float(2 * stdtr(n - 1, -abs(mean) / error)) if error else float(mean == 0)
     return Difference(mean, mean - reach, mean + reach, min(p * tried, 1))
+
+
+def lead_over_chance(auc: float, variance: float, tried: int = 1) -> Difference:
+    """A cross-validated AUC less 0.5, from DeLong's variance, which is steadier than that of a few folds.
+
+    By chance alone, two patients each move the other's score, and that doubles the variance.
+    """
+    lead, error = auc - 0.5, (2 * variance) ** 0.5
+    if np.isnan(error):
+        return Difference(lead, np.nan, np.nan, np.nan)
+    reach = float(ndtri(1 - 0.025 / tried)) * error
+    p = float(2 * ndtr(-abs(lead) / error)) if error else float(lead == 0)
+    return Difference(lead, max(lead - reach, -0.5), min(lead + reach, 0.5), min(p * tried, 1))

@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
-from scipy.optimize import brentq
 
 from tcm_diag.arrays import Floats, Ints
 from tcm_diag.data.study import Study
@@ -62,6 +61,7 @@ def _fit_scaled(learner: Learner, study: Study, settings: Settings) -> Predictor
 
 def _matching_factor(scores: Floats, rate: float) -> float:
     """The factor that brings the mean score to the event rate; 1 if none does."""
+    from scipy.optimize import brentq  # slow to import, and only censored studies need it
 
     def excess(shift: float) -> float:
         return float(_scaled(scores, np.exp(shift)).mean() - rate)

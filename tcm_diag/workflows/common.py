@@ -10,6 +10,7 @@ from importlib.metadata import version
 from importlib.util import find_spec
 from typing import Any, TypeAlias
 
+import numpy as np
 import pandas as pd
 
 from tcm_diag import __version__
@@ -68,8 +69,13 @@ def without_censored(study: Study) -> Study:
 def cooccurrence(study: Study) -> pd.DataFrame:
     """How many patients have each pair of labels; a label with itself is its cases."""
     cases = study.Y.astype(float)
+    counts = cases.T @ cases
+    if study.patients is not None:  # a patient counts once, if both were present at any one visit
+        counts = np.array(
+            [pd.DataFrame(study.Y[y]).groupby(study.patients[y]).any().sum() for y in study.Y.T]
+        )
     pairs = pd.MultiIndex.from_product([study.labels, study.labels], names=["label", "other"])
-    return pairs.to_frame(index=False).assign(patients=(cases.T @ cases).ravel().astype(int))
+    return pairs.to_frame(index=False).assign(patients=counts.ravel().astype(int))
 
 
 def make_result(
@@ -87,7 +93,8 @@ def make_result(
         "settings": settings,
         "data": study.source,
         "simulated": study.simulated,
-        "patients": len(study),
+        "patients": study.n_patients,
+        "rows": len(study),
         "items": len(study.items),
         "labels": len(study.labels),
         "data_hash": study.fingerprint(),

@@ -11,9 +11,11 @@ from tcm_diag.report.wording import Wording
 
 # Names and abbreviations that Chinese papers print in Latin letters.
 KEPT = """
+Wilson Cohen Greenwood Nam Agostino
 REAL RF IG ML kNN AUC ROC ECE MCE EPV RPR SVM OR HR CI Logistic logistic Cox Platt Brier Jaccard Fisher
 Pearson Hosmer Lemeshow Wald Woolf Firth Efron Kaplan Meier Youden DeLong Breiman Zhang Zhou Liu Xu Nadeau
 Bengio Harrell Grambsch Therneau Wang Li Dang et al and sigmoid gamma logit crossval gastritis
+Kappa
 """
 FILE = "甲.csv"
 SMALL = "--trees 10 --jobs 1"

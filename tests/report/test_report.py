@@ -35,8 +35,8 @@ def svg_texts(path):
 def test_each_command_has_its_files(awkward_results, awkward_reports):
     figures = {
         "select": {"top-items-rf", "top-items-ig", "cooccurrence"},
-        "evaluate": {"subset-sizes", "models", "cooccurrence"},
-        "compare": {"models", "differences", "cooccurrence"},
+        "evaluate": {"subset-sizes", "models", "roc", "calibration", "cooccurrence"},
+        "compare": {"models", "differences", "roc", "calibration", "cooccurrence"},
         "fit": set(),
         "predict": {"diagnoses", "validation"},
         "check": {"cooccurrence"},

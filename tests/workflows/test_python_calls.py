@@ -16,11 +16,12 @@ def patients():
 
 @pytest.mark.parametrize(
     ("analysis", "options"),
-    [(compare, {"models": "prevalence"}), (evaluate, {"method": "ig"}), (select, {"method": "ig"})],
+    [(compare, {"models": "prevalence"}), (evaluate, {"method": "ig", "k": 2}), (select, {"method": "ig"})],
 )
 def test_a_censored_patient_is_not_counted_as_free_of_the_event(patients, analysis, options):
     result = analysis(patients, outcome="a", time="months", horizon=20, jobs=1, **options)
-    assert result.run["patients"] == ((patients["a"] == 1) | (patients["months"] >= 20)).sum()
+    known = ((patients["a"] == 1) | (patients["months"] >= 20)).sum()
+    assert (result.run["patients"] if analysis is select else result.out_of_fold["truth"].count()) == known
 
 
 def test_none_is_the_same_as_leaving_an_argument_out(patients):

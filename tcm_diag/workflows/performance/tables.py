@@ -1,6 +1,6 @@
 """The result tables of a validation."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -29,9 +29,15 @@ def performance_tables(tested: Sequence[Predictions]) -> dict[str, pd.DataFrame]
     return {"labels": labels_table(tested), **curve_tables(tested)}
 
 
-def labels_table(tested: Sequence[Predictions], calibration: bool = True) -> pd.DataFrame:
-    """A row for each model and label. With repeats, figures and ends of intervals are their means."""
-    return _frame([row for one in tested for row in label_rows(one, calibration)])
+def labels_table(
+    tested: Sequence[Predictions], calibration: bool | Collection[Predictions] = True
+) -> pd.DataFrame:
+    """A row for each model and label. With repeats, figures and ends of intervals are their means.
+
+    `calibration` says whether, or for which of the models, the figures of calibration are wanted.
+    """
+    wanted = [calibration if isinstance(calibration, bool) else one in calibration for one in tested]
+    return _frame([row for pair in zip(tested, wanted, strict=True) for row in _label_rows(*pair)])
 
 
 def curve_tables(tested: Sequence[Predictions]) -> dict[str, pd.DataFrame]:
@@ -68,7 +74,7 @@ def require_few_subgroups(study: Study) -> None:
             )
 
 
-def label_rows(tested: Predictions, calibration: bool = True) -> Iterator[dict[str, Any]]:
+def _label_rows(tested: Predictions, calibration: bool = True) -> Iterator[dict[str, Any]]:
     study, rows, repeats = tested.study, np.unique(tested.rows), list(tested.each_repeat())
     people = None if study.patients is None else study.patients[rows]
     sizes = {"patients": count_patients(np.ones(len(rows), bool), people)}
@@ -134,7 +140,7 @@ def _subgroup_rows(tested: Predictions) -> Iterator[dict[str, Any]]:
         for level in tested.study.subgroup_levels[column]:
             if (within := answers[tested.rows] == level).any():
                 keys = tested.keys | {"column": column, "level": level}
-                yield from label_rows(replace(tested.take(within), keys=keys, folds=None))
+                yield from _label_rows(replace(tested.take(within), keys=keys, folds=None))
 
 
 def _roc(tested: Predictions, column: int) -> dict[str, Any]:

@@ -25,13 +25,13 @@ def performance_views(
     pick = pick or words.result.tables.__getitem__
     shown = commonest(labels := pick("labels"))
     table = _by_entry(labels, shown.rows_of(labels))
+    table = table.assign(label=table["label"].map(words.title))  # without the header, for want of room
     group, one = "entry" if "entry" in table else None, words.is_of_one_outcome
     yield View(
         Message("Discrimination") if one else Message("Performance for each syndrome"),
         _columns(table, "cases", "auc", "c_index", "sensitivity", "specificity", "kappa"),
         group=group,
         notes=[*notes, *shown.notes],
-        optional=("kappa",),
         name="labels",
     )
     yield View(

@@ -24,8 +24,19 @@ from tcm_diag.report.figures.canvas import (
 from tcm_diag.report.figures.plan import Plan, pages
 from tcm_diag.report.table import defined
 from tcm_diag.report.wording import Wording
+from tcm_diag.workflows.performance.figures import performance_figures
 from tcm_diag.workflows.protocols import both_protocols
-from tcm_diag.workflows.syndromes.views import METRICS, contenders, is_swept
+from tcm_diag.workflows.syndromes.views import (
+    ENTRY,
+    HIGHER_IS_BETTER,
+    METRICS,
+    contenders,
+    criterion_of,
+    has_sweep,
+    headline,
+    is_swept,
+    rows_of,
+)
 
 _METHODS: dict[str, Style] = {"rf": {"color": BLUE, "marker": "o"}, "ig": {"color": VERMILION, "marker": "s"}}
 _BASELINES: dict[str, Style] = {
@@ -33,17 +44,18 @@ _BASELINES: dict[str, Style] = {
     "mlknn": {"color": INK, "linestyle": "-.", "linewidth": 0.9},
 }
 _OPTIMISTIC = {"linestyle": "--", "markerfacecolor": "white"}
+_MOST_CURVES = 5
 _REACH = 0.5  # how far beyond the curves, as a share of their span, a baseline is still drawn
 _CLOSEST_TICKS = 0.08  # as a share of the axis
 
 
 def _metric_title(words: Wording, metric: str) -> str:
-    return f"{words.heading(metric)}\N{NO-BREAK SPACE}{'↑' if metric == 'average_precision' else '↓'}"
+    return f"{words.heading(metric)}\N{NO-BREAK SPACE}{'↑' if metric in HIGHER_IS_BETTER else '↓'}"
 
 
 def subset_sizes(words: Wording) -> Iterator[Plan]:
     summary = both_protocols(words.result, "summary")
-    if summary["k"][is_swept(summary)].nunique() > 1:
+    if has_sweep(summary):
         caption = Message(
             "Each metric against the number of items kept for each syndrome: mean over folds, with a band of "
             "one SD. Arrows point the better way. A triangle marks a baseline that lies beyond the axis."
@@ -124,6 +136,20 @@ def _legend_in_next_cell(figure: Canvas, entries: list[tuple[str, Style]]) -> No
         bbox_to_anchor=(beside.x1 + 0.015, (beside.y0 + beside.y1) / 2),
         handlelength=2.6,
     )
+
+
+def validation(words: Wording) -> Iterator[Plan]:
+    """ROC and decision curves of the leading models; calibration and subgroups of the best."""
+    leading = contenders(words.result).query("model != 'prevalence'")
+    first = headline(words.result)
+    criterion = criterion_of(leading)
+    leading = leading.sort_values(criterion, ascending=criterion not in HIGHER_IS_BETTER, kind="stable")
+    leading = pd.concat([first, leading]).drop_duplicates(ENTRY).head(_MOST_CURVES)
+
+    def pick(table: str) -> pd.DataFrame:
+        return rows_of(words, first if table in ("calibration", "subgroups") else leading, table)
+
+    return performance_figures(words, pick, [Message("The held-out predictions of all folds were pooled.")])
 
 
 def side_by_side(words: Wording) -> Iterator[Plan]:

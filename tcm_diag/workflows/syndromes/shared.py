@@ -1,20 +1,27 @@
 """What the analyses of syndromes share: their arguments, and the sentences of their methods."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from tcm_diag.data.study import Study
 from tcm_diag.messages import Message
 from tcm_diag.options import Settings
 from tcm_diag.problems import InputError
-from tcm_diag.workflows.common import Data, open_study, without_censored
+from tcm_diag.workflows.command import Call
+from tcm_diag.workflows.common import open_study
+from tcm_diag.workflows.follow_up import allowing_for_censoring
+from tcm_diag.workflows.performance.tables import require_few_subgroups
+from tcm_diag.workflows.performance.text import describe_cutoffs, describe_performance
+from tcm_diag.workflows.syndromes.scoreboard import CRITERIA
 
 
-def open_labelled(data: Data, reading: dict[str, Any]) -> Study:
-    """The patients whose labels are known, in canonical order."""
-    study = without_censored(open_study(data, reading))
+def open_to_validate(call: Call) -> tuple[Study, str | float]:
+    """The patients in canonical order, with their weights and subgroups, and the rule for cut-offs."""
+    study = allowing_for_censoring(open_study(call["data"], call.reading))
     require_variety(study)
-    return study
+    require_few_subgroups(study)
+    is_outcome = len(study.labels) == 1 and ("outcome" in call.reading or isinstance(call["data"], Study))
+    default = "youden" if is_outcome else "prevalence"
+    return study, default if call["cutoff"] is None else call["cutoff"]
 
 
 def subset_sizes(sizes: Sequence[int], study: Study) -> tuple[list[int], list[Message]]:
@@ -38,41 +45,42 @@ def describe_ranking(method: str, settings: Settings) -> Message:
         return Message("Items were ranked for each syndrome by information gain, in bits.")
     return Message(
         "Items were ranked for each syndrome by out-of-bag permutation importance in a random forest of "
-        "{trees} trees (Breiman 2001), taken as the exact mean over all permutations.",
+        "{trees} trees, taken as the exact mean over all permutations.",
         trees=settings.trees,
         cites=["Breiman 2001"],
     )
 
 
-def describe_folds(folds: int, repeats: int, study: Study) -> list[Message]:
-    sentences = [
-        Message(
-            "Models were tested by {folds}-fold cross-validation, stratified over all syndromes "
-            "(repeats: {repeats}); imputation, scaling, ranking and tuning used the training folds alone.",
+def describe_validation(
+    study: Study, folds: int, repeats: int, rule: str | float, criterion: str
+) -> list[Message]:
+    """How the models were tested and judged."""
+    if study.groups is not None and study.units.max() + 1 == folds < study.n_patients:
+        design = Message("Each of the {folds} groups was tested in turn.", folds=folds)
+    elif repeats > 1:
+        design = Message(
+            "Models were tested by stratified {folds}-fold cross-validation, repeated {repeats} times.",
             folds=folds,
             repeats=repeats,
         )
-    ]
-    if study.groups is not None and study.units.max() + 1 == folds:
-        sentences[0] = Message(
-            "Each of the {folds} groups was tested in turn on models fitted to the others; imputation, "
-            "scaling, ranking and tuning used the training groups alone.",
-            folds=folds,
-        )
-    elif study.groups is not None:
-        sentences.append(Message("Rows of one patient or group stayed on one side of each split."))
-    sentences.append(
-        Message(
-            "Hamming loss, one-error, coverage, ranking loss and average precision (Zhang and Zhou 2007) are "
-            "means and standard deviations over folds, with a syndrome diagnosed at a probability of 0.5.",
+    else:
+        design = Message("Models were tested by stratified {folds}-fold cross-validation.", folds=folds)
+    if criterion == "average_precision":
+        judging = Message(
+            "Hamming loss (at a probability of 0.5), one-error, coverage, ranking loss and average precision "
+            "were summarised by their means and standard deviations over folds.",
             cites=["Zhang 2007"],
         )
-    )
-    sentences.append(
+    else:
+        judging = Message("Models were judged by their mean {metric} over folds.", metric=CRITERIA[criterion])
+    return [
+        design,
+        Message("Every model was fitted afresh on each training part."),
+        judging,
         Message(
-            "Differences between models have 95% intervals that allow for overlapping training sets "
-            "(Nadeau and Bengio 2003).",
+            "The 95% intervals of differences between models allowed for overlapping training sets.",
             cites=["Nadeau 2003"],
-        )
-    )
-    return sentences
+        ),
+        describe_cutoffs(rule),
+        *describe_performance(study, cross_validated=True),
+    ]

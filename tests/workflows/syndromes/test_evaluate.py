@@ -113,10 +113,96 @@ def test_few_patients_and_rare_or_absent_syndromes_do_not_stop_any_model():
     assert "None reached the threshold" in notes
 
 
-def test_one_syndrome_is_judged_by_hamming_loss():
-    result = evaluate(simulate(300), labels="脾胃湿热", k=5, method="ig")
+def test_one_syndrome_is_judged_by_auc():
+    table = simulate(400)
+    result = evaluate(table, labels="肝胃郁热", k=[5, 10], method="ig")
     assert result.summary["average_precision"].isna().all()
-    assert "Hamming loss" in result.findings[0]
+    assert result.summary["auc"].tolist() == pytest.approx(result.labels["auc"].tolist())
+    assert "AUC" in result.findings[0] and "beats prevalence" in result.findings[-1]
+    result = compare(table, labels="肝胃郁热", models="prevalence,logistic", folds=5)
+    first = result.differences.iloc[0]
+    assert (first["model"], first["metric"], first["within_noise"]) == ("logistic", "auc", False)
+
+
+def test_one_syndrome_left_out_a_patient_at_a_time_is_judged_by_the_brier_score():
+    result = evaluate(simulate(40), labels="脾胃湿热", k=3, method="ig", folds=40)
+    assert "Brier" in result.findings[0]
+    assert result.labels["auc"].notna().all()
+
+
+def test_a_rare_syndrome_is_diagnosed_as_often_as_it_occurs():
+    random = np.random.default_rng(0)
+    X = random.integers(2, size=(900, 8))
+    study = Study.from_arrays(
+        X, random.random((900, 2)) < 0.02 + 0.12 * X[:, :2] * X[:, 2:4] + 0.03 * X[:, 4:6]
+    )
+    learned, half = (compare(study, models="logistic", folds=5, cutoff=rule) for rule in (None, 0.5))
+    assert (half.labels["sensitivity"] == 0).all() and (learned.labels["sensitivity"] > 0.1).all()
+    diagnosed = learned.labels["tp"] + learned.labels["fp"]
+    assert diagnosed.tolist() == pytest.approx(learned.labels["cases"].tolist(), rel=0.3)
+    pd.testing.assert_frame_equal(learned.summary, half.summary)
+
+
+@pytest.mark.parametrize("rule", ["prevalence", "youden"])
+def test_the_sweep_gives_the_cutoffs_of_a_fitted_model(rule):
+    table, same = simulate(200), {"method": "ig", "k": 6, "folds": 3, "cutoff": rule}
+    swept, fitted = evaluate(table, **same), compare(table, models="real", **same)
+    columns = ["cutoff", "tp", "fp", "auc_low", "slope"]
+    pd.testing.assert_frame_equal(swept.labels.head(6)[columns], fitted.labels[columns])
+    held_out = swept.out_of_fold.query("label == '脾胃湿热'")
+    assert (held_out["truth"] & held_out["diagnosed"]).sum() == swept.labels.set_index("label")["tp"][
+        "脾胃湿热"
+    ].iloc[0]
+    assert held_out["cutoff"].nunique() == 3
+
+
+def test_the_forest_is_set_against_information_gain():
+    result = evaluate(simulate(200), k=[3, 10], folds=4, trees=20)
+    precision = result.summary.set_index(["method", "k"])["average_precision"]
+    rows = result.differences.query("metric == 'average_precision'")
+    for row in rows.itertuples():
+        assert row.difference == pytest.approx(precision["rf", row.k] - precision["ig", row.against_k])
+        assert row.low < row.difference < row.high
+    best = result.summary.query("best")["k"].tolist()
+    assert rows.query("best")[["k", "against_k"]].to_numpy().tolist() == [best]
+
+
+def test_patients_are_counted_and_not_their_visits():
+    table = simulate(80)
+    once = compare(table, models="logistic", folds=4)
+    thrice = compare(pd.concat([table] * 3), models="logistic", folds=4)
+    assert thrice.labels["cases"].tolist() == once.labels["cases"].tolist()
+    assert thrice.labels[["patients", "visits"]].iloc[0].tolist() == [80, 240]
+    assert thrice.folds["patients"].sum() == 80
+    pd.testing.assert_frame_equal(thrice.cooccurrence, once.cooccurrence)
+
+
+def test_censored_patients_are_weighted_and_not_dropped():
+    random = np.random.default_rng(0)
+    X = random.integers(2, size=(1500, 4))
+    event, leaving = random.exponential(np.exp(1.8 - X[:, 0] - X[:, 1] / 2)), random.exponential(1.1, 1500)
+    table = pd.DataFrame(X, columns=list("abcd")).assign(t=np.minimum(event, leaving), dead=event < leaving)
+    same = {"outcome": "dead", "time": "t", "horizon": 1, "folds": 3}
+    for result in (evaluate(table, method="ig", k=[2, 3], **same), compare(table, models="logistic", **same)):
+        row, held_out = result.labels.iloc[0], result.out_of_fold
+        assert held_out["probability"].mean() == pytest.approx((event <= 1).mean(), abs=0.03)
+        assert (row["tp"] + row["fn"]) / 1500 == pytest.approx((event <= 1).mean(), abs=0.03)
+        assert held_out["truth"].isna().sum() == (leaving < np.minimum(event, 1)).sum()
+
+
+def test_the_methods_name_only_the_steps_that_ran():
+    table = simulate(100)
+    plain = " ".join(evaluate(table, method="ig", k=3, folds=3).methods)
+    assert not any(word in plain for word in ("missing", "forest", "visits", "Youden", "repeated"))
+    table.iloc[:5, 10] = None
+    fuller = evaluate(pd.concat([table] * 2), method="ig", k=3, folds=3, repeats=2, cutoff="youden").methods
+    assert all(word in " ".join(fuller) for word in ("missing", "visits", "Youden", "repeated"))
+
+
+def test_subgroups_add_up_to_everyone():
+    result = compare(simulate(200), models="logistic", folds=3, by="性别")
+    totals = result.subgroups.groupby("label", sort=False)[["tp", "tn", "patients"]].sum()
+    assert totals.to_numpy().tolist() == result.labels[["tp", "tn", "patients"]].to_numpy().tolist()
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,9 @@ from tcm_diag.messages import Message
 from tcm_diag.report.analysis import Analysis
 from tcm_diag.report.table import View, defined, first_only
 from tcm_diag.report.wording import Wording
-from tcm_diag.workflows.syndromes.views import METRICS, RATES
+from tcm_diag.workflows.syndromes.views import METRICS
+
+RATES = ["cases", "auc", "auc_low", "auc_high", "sensitivity", "specificity", "ppv", "npv"]
 
 IF_SEEN = Message("Optimistic if any of these patients were used to fit the model.")
 _NO_DIAGNOSIS, _NO_ANSWERS = Message("None reached the threshold"), Message("Not predicted")

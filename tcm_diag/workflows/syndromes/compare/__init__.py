@@ -2,19 +2,7 @@
 
 from tcm_diag import options
 from tcm_diag.messages import Message
-from tcm_diag.models.catalogue import MODEL as MODEL
 from tcm_diag.models.catalogue import MODELS, SEVERAL_MODELS
-from tcm_diag.option import Option as Option
-from tcm_diag.options import SETTINGS as SETTINGS
-from tcm_diag.settings import CLASSIFIERS as CLASSIFIERS
-from tcm_diag.values import Choice as Choice
-from tcm_diag.values import Column as Column
-from tcm_diag.values import Either as Either
-from tcm_diag.values import Input as Input
-from tcm_diag.values import Several as Several
-from tcm_diag.values import Switch as Switch
-from tcm_diag.values import Text as Text
-from tcm_diag.values import Whole as Whole
 from tcm_diag.workflows.command import Command
 
 COMPARED = ("prevalence", "mlknn", "real", "real-tuned", "points", "logistic", "forest", "stack")
@@ -26,8 +14,15 @@ COMMAND = Command(
     help=Message("Cross-validate several models on the same folds."),
     title=Message("Comparison of syndrome models"),
     studies=("syndromes",),
-    options=(SEVERAL_MODELS.but(default=COMPARED), options.FOLDS, options.REPEATS, options.SEED),
+    options=(
+        SEVERAL_MODELS.but(default=COMPARED),
+        options.FOLDS,
+        options.REPEATS,
+        options.CUTOFF,
+        options.SEED,
+    ),
     models=MODELS,
+    reading=(*options.READING, options.BY),
     tables="Its main tables are `summary`, `differences` and `labels`.",
     example='>>> result = tcm_diag.compare(tcm_diag.simulate(200), models="prevalence,logistic", folds=3)\n'
     ">>> result.differences['model'][0]\n'logistic'",

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from tcm_diag.report.figures.plan import Plan
 from tcm_diag.report.wording import Wording
 from tcm_diag.workflows.syndromes.cooccurrence import cooccurrence
-from tcm_diag.workflows.syndromes.figures import differences, side_by_side
+from tcm_diag.workflows.syndromes.figures import differences, side_by_side, validation
 
 
 def figures(words: Wording) -> Iterator[Plan]:
     yield from side_by_side(words)
     yield from differences(words)
+    yield from validation(words)
     yield from cooccurrence(words)

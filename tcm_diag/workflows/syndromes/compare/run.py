@@ -10,8 +10,8 @@ import pandas as pd
 from tcm_diag.arrays import Floats
 from tcm_diag.data.study import Study
 from tcm_diag.messages import Message
-from tcm_diag.metrics.multilabel import METRICS
-from tcm_diag.models.catalogue import CATALOGUE, describe_models, learner
+from tcm_diag.models.catalogue import CATALOGUE, learner, settings_of
+from tcm_diag.models.cutoffs import learn_cutoffs
 from tcm_diag.options import Settings
 from tcm_diag.result import Result
 from tcm_diag.selection.univariate import require_items
@@ -19,45 +19,58 @@ from tcm_diag.validation.loop import resample, tally
 from tcm_diag.validation.splits import k_fold
 from tcm_diag.workflows.command import Call
 from tcm_diag.workflows.common import cooccurrence, make_result
+from tcm_diag.workflows.follow_up import describe_follow_up
+from tcm_diag.workflows.outcome.methods import describe_fits, describe_grouping
+from tcm_diag.workflows.performance.text import subgroup_notes
 from tcm_diag.workflows.syndromes import shared
-from tcm_diag.workflows.syndromes.scoreboard import Entry, Scoreboard
+from tcm_diag.workflows.syndromes.scoreboard import CRITERIA, Entry, Scoreboard
 
 
 def run(call: Call) -> Result:
     names, folds, repeats = list(call["models"]), call["folds"], call["repeats"]
-    study = shared.open_labelled(call["data"], call.reading)
-    (k,), notes = shared.subset_sizes([call["k"]], study)
+    study, rule = shared.open_to_validate(call)
+    (k,), capped = shared.subset_sizes([call["k"]], study)
     settings = replace(call.settings, k=k)
     require_items(study, settings)
     splits = k_fold(study, folds, settings.seed, repeats)
-    outcomes = resample(partial(_one_fold, names, settings), study, splits, call["jobs"], call.progress)
+    work = partial(_one_fold, names, settings, rule)
+    scores, cutoffs, fold_notes = zip(
+        *resample(work, study, splits, call["jobs"], call.progress, gaps=True), strict=True
+    )
     ranking = [name for name in names if CATALOGUE[name].ranks_items]
     entries = [Entry(name, settings.method, k) if name in ranking else Entry(name) for name in names]
-    board = Scoreboard(study, entries, splits, [scores for scores, _ in outcomes])
+    board = Scoreboard(study, entries, splits, scores, cutoffs)
 
-    best = board.best(range(len(names)))
+    best, everyone = board.best(range(len(names))), list(range(len(names)))
     tables = {
-        "summary": board.summary().assign(best=[number == best for number in range(len(names))]),
+        "summary": board.summary().assign(best=[number == best for number in everyone]),
         "differences": _differences(board),
-        "labels": board.labels(),
-        "folds": board.folds(),
+        **board.details(everyone),
         "cooccurrence": cooccurrence(study),
-        "out_of_fold": board.out_of_fold(list(range(len(names)))),
+        "out_of_fold": board.out_of_fold(everyone),
     }
     methods = [
-        *[shared.describe_ranking(settings.method, settings)] * bool(ranking),
-        *describe_models(names, settings),
-        *shared.describe_folds(folds, repeats, study),
+        *describe_follow_up(study, names),
+        *describe_fits(names, study, settings, [note for notes in fold_notes for note in notes]),
+        *describe_grouping(study),
+        *shared.describe_validation(study, folds, repeats, rule, board.criterion),
     ]
-    notes += board.notes(best) + tally([fold_notes for _, fold_notes in outcomes])
-    return make_result(call, study, call.recorded(names, k=k), tables, _findings(board, best), methods, notes)
+    notes = capped if "k" in settings_of(names) else []
+    notes += subgroup_notes(study) + board.notes(best) + tally(fold_notes)
+    recorded = call.recorded(names, cutoff=rule, **({"k": k} if "k" in settings_of(names) else {}))
+    return make_result(call, study, recorded, tables, _findings(board, best), methods, notes)
 
 
 def _one_fold(
-    models: list[str], settings: Settings, train: Study, test: Floats
-) -> tuple[Floats, list[Message]]:
-    fitted = [learner(model)(train, settings) for model in models]
-    return np.array([one.predict(test) for one in fitted]), [note for one in fitted for note in one.notes]
+    models: list[str], settings: Settings, rule: str | float, train: Study, test: Floats
+) -> tuple[Floats, Floats, list[Message]]:
+    scores, cutoffs, notes = [], [], list[Message]()
+    for fit in map(learner, models):
+        fitted = fit(train, settings)
+        scores.append(fitted.predict(test))
+        cutoffs.append(learn_cutoffs(fit, fitted, train, settings, rule))
+        notes += fitted.notes
+    return np.array(scores), np.array(cutoffs), notes
 
 
 def _differences(board: Scoreboard) -> pd.DataFrame:
@@ -66,8 +79,7 @@ def _differences(board: Scoreboard) -> pd.DataFrame:
     rows = [
         (board.entries[first].model, board.entries[second].model, metric, *found, found.within_noise)
         for first, second in combinations(ranked, 2)
-        for metric in METRICS
-        if metric != "coverage_normalized"
+        for metric in board.compared_metrics
         for found in [board.difference(first, second, metric)]
     ]
     columns = ["model", "against", "metric", "difference", "low", "high", "p", "within_noise"]
@@ -78,11 +90,20 @@ def _findings(board: Scoreboard, best: int) -> list[Message]:
     findings = [
         Message(
             "The best {metric} is {value:.3f}, by {model}.",
-            metric=board.criterion_name,
+            metric=CRITERIA[board.criterion],
             value=board.mean(best),
             model=board.entries[best].model,
         )
     ]
+    if len(board.entries) == 1:
+        return [
+            Message(
+                "{model} reached {metric} {value:.3f}.",
+                model=board.entries[best].model,
+                metric=CRITERIA[board.criterion],
+                value=board.mean(best),
+            )
+        ]
     others = {entry.model: board.difference(best, n) for n, entry in enumerate(board.entries) if n != best}
     if close := [model for model, difference in others.items() if difference.within_noise]:
         findings.append(

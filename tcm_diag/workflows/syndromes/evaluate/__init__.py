@@ -2,19 +2,9 @@
 
 from tcm_diag import options
 from tcm_diag.messages import Message
-from tcm_diag.models.catalogue import MODEL as MODEL
-from tcm_diag.models.catalogue import MODELS as MODELS
-from tcm_diag.models.catalogue import SEVERAL_MODELS as SEVERAL_MODELS
 from tcm_diag.option import Option
 from tcm_diag.options import SETTINGS
-from tcm_diag.settings import CLASSIFIERS as CLASSIFIERS
-from tcm_diag.values import Choice as Choice
-from tcm_diag.values import Column as Column
-from tcm_diag.values import Either as Either
-from tcm_diag.values import Input as Input
 from tcm_diag.values import Several, Switch
-from tcm_diag.values import Text as Text
-from tcm_diag.values import Whole as Whole
 from tcm_diag.workflows.command import Command
 
 SIZES = (112, 100, 70, 60, 50, 40, 30, 20, 15, 10, 5)
@@ -45,10 +35,12 @@ COMMAND = Command(
             Message("Add REAL tuned on the training folds alone: an honest row."),
             False,
         ),
+        options.CUTOFF,
         options.SEED,
     ),
     models=("real", "real-tuned", "mlknn", "prevalence"),
-    tables="Its main tables are `summary` and `labels`.",
+    reading=(*options.READING, options.BY),
+    tables="Its main tables are `summary`, `labels` and `differences`.",
     example='>>> result = tcm_diag.evaluate(tcm_diag.simulate(200), method="ig", k=[5, 15], folds=3)\n'
     ">>> result.summary['model'].tolist()\n['real', 'real', 'mlknn', 'prevalence']",
 )

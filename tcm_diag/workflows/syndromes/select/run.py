@@ -17,7 +17,7 @@ from tcm_diag.selection.ranking import Ranking, rank_items
 from tcm_diag.validation.loop import resample
 from tcm_diag.validation.splits import hold_outs, shuffled_rows
 from tcm_diag.workflows.command import Call
-from tcm_diag.workflows.common import cooccurrence, make_result
+from tcm_diag.workflows.common import cooccurrence, make_result, open_study, without_censored
 from tcm_diag.workflows.syndromes import shared
 
 _FEWER_TREES = 5  # a resample's forest is this many times smaller
@@ -25,7 +25,8 @@ _FEWER_TREES = 5  # a resample's forest is this many times smaller
 
 def run(call: Call) -> Result:
     methods, resamples, jobs, progress = list(call["method"]), call["resamples"], call["jobs"], call.progress
-    study = shared.open_labelled(call["data"], call.reading)
+    study = without_censored(open_study(call["data"], call.reading))
+    shared.require_variety(study)
     (k,), notes = shared.subset_sizes([call["k"]], study)
     settings = replace(call.settings, k=k)
     rankings = rank_items(study.imputed(), replace(settings, jobs=jobs), methods)
