@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
+from matplotlib.transforms import ScaledTranslation
 
 from tcm_diag.messages import Message
 from tcm_diag.report.figures.canvas import (
@@ -14,8 +15,8 @@ from tcm_diag.report.figures.canvas import (
     GREEN,
     GREY,
     INK,
+    LINE,
     ORANGE,
-    POINTS,
     SKY,
     VERMILION,
     Canvas,
@@ -62,8 +63,9 @@ def _draw(words: Wording, labels: Sequence[str]) -> Canvas:
         words,
         titles,
         2,
-        height=2.4 if len(labels) == 1 else 1.9,
+        height=2.4 if len(labels) == 1 else 1.7,
         between=0.75,
+        beneath=2 * LINE + 0.1,
         xlabel=words.heading("log_penalty"),
         legend=[
             (words.cell("penalty_rule", rule), _RULE_STYLES[rule]) for rule in rules["penalty_rule"].unique()
@@ -102,21 +104,26 @@ def _path(words: Wording, axes: Axes, steps: pd.DataFrame, terms: pd.DataFrame) 
     axes.add_collection(LineCollection(others, color="#BBBBBB", linewidth=0.5))
     axes.plot(x, np.zeros(len(x)), color=GREY, linewidth=0.5)
     lines = [axes.plot(x, curve, color=colour)[0] for curve, colour in zip(curves, _NAMED, strict=False)]
-    names = [fitted(words.term(terms.iloc[row], alone=True), 1.2) for row in firsts[: len(lines)]]
+    names = [_cut(words.term(terms.iloc[row], alone=True)) for row in firsts[: len(lines)]]
     if lines:
+        below = axes.transAxes + ScaledTranslation(-0.5, -0.42, axes.figure.dpi_scale_trans)
         axes.legend(
             lines,
             names,
-            loc="upper right",
-            bbox_to_anchor=(1.0, 0.93),
-            fontsize=POINTS - 1,
+            ncols=3,
+            loc="upper left",
+            bbox_to_anchor=(0, 0),
+            bbox_transform=below,
             handlelength=1.2,
             labelspacing=0.2,
-            frameon=True,
-            edgecolor="none",
-            framealpha=0.85,
+            columnspacing=1,
             borderaxespad=0,
         )
+
+
+def _cut(name: str) -> str:
+    first, more, _ = fitted(name, 1.8).partition("\n")
+    return first + "…" * bool(more)
 
 
 def _counts(axes: Axes, steps: pd.DataFrame) -> None:
