@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from typing import TypeAlias, TypeVar
 
 from joblib import Parallel, delayed, parallel_config
+from joblib.parallel import get_active_backend
 
 from tcm_diag.problems import InputError
 from tcm_diag.settings import require_count
@@ -30,7 +31,14 @@ def run_all(
         require_count("jobs", jobs)
     finishing: Iterable[Outcome] = map(work, tasks)
     if jobs != 1:
-        pool = Parallel(n_jobs=-1 if jobs is None else jobs, prefer="threads", return_as="generator")
+        # With the multiprocessing backend, results come only at the end.
+        streams = get_active_backend(prefer="threads")[0].supports_return_generator
+        pool = Parallel(
+            n_jobs=-1 if jobs is None else jobs,
+            prefer="threads",
+            return_as="generator" if streams else "list",
+            max_nbytes=None,  # a read-only map of a large array would compile every kernel again
+        )
         finishing = pool(delayed(work)(task) for task in tasks)
     outcomes = []
     for outcome in finishing:

@@ -1,6 +1,8 @@
 """click's commands, made from the declarations. click divides the words, and options check the values."""
 
+import os
 import re
+import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any
@@ -10,11 +12,13 @@ import click
 from tcm_diag import __version__
 from tcm_diag.cli import help as helping
 from tcm_diag.cli.running import FORMAT, SCHEDULER, run_command, tell
+from tcm_diag.cli.streams import tolerant_streams
 from tcm_diag.language import default_language
 from tcm_diag.messages import Message
 from tcm_diag.option import Option
 from tcm_diag.options import JOBS
 from tcm_diag.values import Switch
+from tcm_diag.workflows.catalogue import COMMANDS
 from tcm_diag.workflows.command import Command
 
 _ABOUT = {
@@ -56,10 +60,26 @@ class Group(click.Group):
         super().__init__(name, **options)
         self.about = about
 
+    def main(self, args: Sequence[str] | None = None, *others: Any, **options: Any) -> Any:
+        # Left to find the words itself, click on Windows takes `数据[1].xlsx` and `?` for wildcards.
+        words = list(map(_at_home, sys.argv[1:]) if args is None else args)
+        faults: list[OSError] = []
+        try:
+            with tolerant_streams() as faults:
+                return super().main(words, *others, **options)
+        finally:
+            if faults:
+                sentence = Message(
+                    "The output could not all be written ({reason}). Free some space, or send it elsewhere.",
+                    reason=faults[0].strerror,
+                )
+                with tolerant_streams():
+                    tell(sentence, _asked_language(words))
+                sys.exit(2)
+
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if ctx.parent is None:
-            asked = re.search(r"--lang[ =](en|zh)\b", " ".join(args))
-            ctx.meta["lang"] = asked[1] if asked else default_language()
+            ctx.meta["lang"] = _asked_language(args)
         elif not (args and args[0] in (*self.commands, *ctx.help_option_names)):
             args = [next(iter(self.commands)), *args]  # `scale NAME` is short for `scale show NAME`
         return super().parse_args(ctx, args)
@@ -114,6 +134,16 @@ def _flag(option: Option) -> click.Option:
     return click.Option(names, multiple=option.kind.repeatable, required=option.required)
 
 
+def _at_home(word: str) -> str:
+    """Windows' shells leave `~` to the program."""
+    return os.path.expanduser(word) if sys.platform == "win32" and word.startswith(("~/", "~\\")) else word  # noqa: PTH111
+
+
+def _asked_language(words: Sequence[str]) -> str:
+    asked = re.search(r"--lang[ =](en|zh)\b", " ".join(words))
+    return asked[1] if asked else default_language()
+
+
 def _language(ctx: click.Context) -> str:
     return ctx.meta["lang"]
 
@@ -124,3 +154,6 @@ def _fault(error: click.UsageError) -> Message:
     if isinstance(error, click.MissingParameter) and error.param and error.ctx:
         return Message("{name} is needed.", name=error.param.get_error_hint(error.ctx))
     return Message("The command is not valid ({reason}).", reason=error.format_message().rstrip("."))
+
+
+TCM_DIAG = command_group(COMMANDS.values())

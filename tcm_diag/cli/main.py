@@ -1,12 +1,20 @@
-"""The `tcm-diag` command."""
+"""The `tcm-diag` command. It imports the rest only when it is ready for Ctrl-C."""
 
 import gc
 import os
+import signal
+import sys
 
-from tcm_diag.cli.commands import command_group
-from tcm_diag.workflows.catalogue import COMMANDS
+STOPPED = 130  # the exit code after Ctrl-C
 
-main = command_group(COMMANDS.values())
+
+def __getattr__(name: str) -> object:
+    """`main`, click's group of every command, for a caller in this process."""
+    if name != "main":
+        raise AttributeError(name)
+    from tcm_diag.cli.commands import TCM_DIAG
+
+    return TCM_DIAG
 
 
 def run() -> None:
@@ -15,7 +23,31 @@ def run() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Collecting garbage among the libraries' long-lived objects takes a fifth of a short run.
     gc.set_threshold(200_000)
+    interruptions = []
+
+    def interrupt(number: int, frame: object) -> None:
+        interruptions.append(number)
+        raise KeyboardInterrupt
+
     try:
-        main(prog_name="tcm-diag")
+        if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+            signal.signal(signal.SIGINT, interrupt)
+        sys.unraisablehook = _stop_if_interrupted
+        from tcm_diag.cli.commands import TCM_DIAG
+
+        TCM_DIAG(prog_name="tcm-diag")
+    except BaseException as ending:
+        # A library that is interrupted while it loads or compiles may raise an error of any kind.
+        is_clean = isinstance(ending, SystemExit) and not ending.code
+        if (interruptions and not is_clean) or isinstance(ending, KeyboardInterrupt):
+            sys.exit(STOPPED)
+        raise
     finally:
         gc.freeze()
+
+
+def _stop_if_interrupted(unraisable: "sys.UnraisableHookArgs") -> None:
+    """Python would print a Ctrl-C that falls in a callback or a destructor, and carry on."""
+    if unraisable.exc_type is KeyboardInterrupt:
+        os._exit(STOPPED)
+    sys.__unraisablehook__(unraisable)

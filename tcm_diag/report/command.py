@@ -2,7 +2,6 @@
 
 import re
 import shlex
-import subprocess
 import sys
 from collections.abc import Sequence
 
@@ -11,6 +10,15 @@ _PLAIN = re.compile(r"[\w.:=,/+-]+")
 
 def command_line(words: Sequence[str]) -> str:
     """Quoted for this system's shell."""
-    if sys.platform == "win32":
-        return subprocess.list2cmdline(words)
-    return " ".join(word if _PLAIN.fullmatch(word) else shlex.quote(word) for word in words)
+    quote = _for_cmd if sys.platform == "win32" else shlex.quote
+    return " ".join(word if _PLAIN.fullmatch(word) else quote(word) for word in words)
+
+
+def _for_cmd(word: str) -> str:
+    """Quotes keep `<`, `>`, `&`, `|` and `^` from cmd, but not a `%NAME%`, whose signs go outside them.
+
+    A quotation mark is doubled, since to cmd `\\"` would end the quotes. Backslashes count only before one.
+    """
+    parts = word.split("%") if word.count("%") > 1 else [word]
+    doubled = (re.sub(r'(\\+)(?="|\Z)', r"\1\1", part).replace('"', '""') for part in parts)
+    return "^%".join(f'"{part}"' for part in doubled)

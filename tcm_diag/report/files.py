@@ -1,8 +1,9 @@
 """Writing one file safely: whole or not at all, and with users' text left as text."""
 
+import errno
+import io
 import os
 import re
-import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,6 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import pandas as pd
 
 from tcm_diag.problems import InputError
+from tcm_diag.report.scratch import put_right, scratch_folder
 
 if TYPE_CHECKING:
     from xlsxwriter import Workbook
@@ -18,7 +20,6 @@ if TYPE_CHECKING:
 
 Place: TypeAlias = str | os.PathLike[str]
 
-SCRATCH_PREFIX = ".tcm-diag-"
 SHEET_ROWS, SHEET_COLUMNS = 1_048_576, 16_384  # Excel's limits
 
 # What a spreadsheet would calculate. A signed number, or a grade such as "++", is harmless.
@@ -29,12 +30,13 @@ def check_replaceable(path: Place, force: bool, inputs: Iterable[Place] = ()) ->
     """Refuse a file that could not be written. Cheap, so call it before the work starts."""
     path = Path(path)
     with writing_to(path):
+        put_right(path.parent)
         if path.is_dir():
             raise InputError("{path} is a folder. Give --out the name of a file.", path=str(path))
         protect(inputs, [path])
         if path.exists() and not force:
             raise InputError("{path} already exists. Choose another name, or add --force.", path=str(path))
-        check_writable(path.parent)
+        check_writable(path.parent, path.name)
 
 
 def protect(inputs: Iterable[Place], targets: Iterable[Path]) -> None:
@@ -51,22 +53,22 @@ def protect(inputs: Iterable[Place], targets: Iterable[Path]) -> None:
             )
 
 
-def check_writable(folder: Path) -> None:
-    """Raise OSError unless files can be made in the folder, or in its nearest parent that exists."""
-    nearest = next(place for place in (folder, *folder.absolute().parents) if place.exists())
-    with scratch_folder(nearest):
-        pass
-
-
-@contextmanager
-def scratch_folder(parent: Path) -> Iterator[Path]:
-    """A folder for drafts. Not tempfile's, whose private permissions would follow the files on Windows."""
-    scratch = parent / f"{SCRATCH_PREFIX}{os.urandom(6).hex()}"
-    scratch.mkdir(parents=True)
-    try:
-        yield scratch
-    finally:
-        shutil.rmtree(scratch, ignore_errors=True)
+def check_writable(folder: Path, file: str = "") -> None:
+    """Raise unless the folder, and a file of that name in it, could be made."""
+    whole = Path(os.path.abspath(folder))  # noqa: PTH100 (`resolve` would follow links)
+    nearest = next((place for place in (whole, *whole.parents) if place.exists()), None)
+    if nearest is None:
+        raise InputError(
+            "There is no drive {drive}, so nothing can be saved in {path}. Connect it, or choose another "
+            "--out.",
+            drive=whole.drive,
+            path=str(folder),
+        )
+    put_right(nearest)
+    with scratch_folder(nearest) as scratch:  # the names are tried, since Windows forbids many
+        (trial := scratch / whole.relative_to(nearest)).mkdir(parents=True, exist_ok=True)
+        if file:
+            (trial / file).touch()
 
 
 @contextmanager
@@ -75,6 +77,17 @@ def writing_to(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise InputError(
+                "Cannot write {path}: the disk is full. Free some space, or choose another --out.",
+                path=str(path),
+            ) from error
+        if error.errno in (errno.EINVAL, errno.ENAMETOOLONG):
+            raise InputError(
+                "Cannot write {path}: the system does not allow that name. Give --out a shorter one, "
+                'without any of < > : " | ? *',
+                path=str(path),
+            ) from error
         raise InputError(
             "Cannot write {path} ({reason}). Close it if another program has it open, or choose "
             "another --out.",
@@ -89,8 +102,9 @@ def replacing(path: Place, force: bool = False, inputs: Iterable[Place] = ()) ->
     path = Path(path)
     check_replaceable(path, force, inputs)
     with writing_to(path), scratch_folder(path.parent) as scratch:
-        yield scratch / path.name
-        (scratch / path.name).replace(path)
+        (draft := scratch / "new" / path.name).parent.mkdir()
+        yield draft
+        draft.replace(path)
 
 
 def csv_text(table: pd.DataFrame) -> str:
@@ -118,10 +132,11 @@ def open_workbook(path: Place) -> Iterator["Workbook"]:
     """A workbook in which text never becomes a formula, a link or a number."""
     from xlsxwriter import Workbook
 
-    with Path(path).open("wb") as file:
-        workbook = Workbook(file, {"in_memory": True, "strings_to_formulas": False, "strings_to_urls": False})
-        yield workbook
-        workbook.close()
+    content = io.BytesIO()  # XlsxWriter would hide a full disk in an error of its own
+    workbook = Workbook(content, {"in_memory": True, "strings_to_formulas": False, "strings_to_urls": False})
+    yield workbook
+    workbook.close()
+    Path(path).write_bytes(content.getbuffer())
 
 
 def write_cell(sheet: "Worksheet", row: int, column: int, value: Any, style: Any = None) -> None:

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from tcm_diag.messages import Message
 from tcm_diag.problems import InputError
-from tcm_diag.report.files import SCRATCH_PREFIX, Place, check_writable, protect, scratch_folder, writing_to
+from tcm_diag.report.files import Place, check_writable, protect, writing_to
+from tcm_diag.report.scratch import is_scratch, move_all, put_right, scratch_folder
 
 # A line a file that we wrote: its hash and its name. It is how our files are told from the user's.
 _RECORD = ".tcm-diag.sha256"
@@ -19,7 +20,8 @@ def check_free(folder: Place, force: bool = False, inputs: Sequence[Place] = ())
     with writing_to(folder):
         if folder.exists() and not folder.is_dir():
             raise InputError("{path} is a file. Give --out the name of a folder.", path=str(folder))
-        if not force and any(not path.name.startswith(SCRATCH_PREFIX) for path in folder.glob("*")):
+        put_right(folder)
+        if not force and not all(map(is_scratch, folder.glob("*"))):
             raise InputError(
                 "The folder {path} already holds files. Choose another, or add --force to replace "
                 "earlier results.",
@@ -35,7 +37,10 @@ def fill(
     """Have `write` fill a scratch folder, then put its files in place of our earlier ones, all or none."""
     folder = Path(folder)
     check_free(folder, force, inputs)
-    with writing_to(folder), scratch_folder(folder) as new, scratch_folder(folder) as old:
+    with writing_to(folder), scratch_folder(folder) as scratch:
+        new, old = scratch / "new", scratch / "old"
+        new.mkdir()
+        old.mkdir()
         notes = write(new)
         (new / _RECORD).write_text("".join(f"{_entry(path)}\n" for path in sorted(new.iterdir())), "utf-8")
         protect(inputs, [folder / path.name for path in new.iterdir()])
@@ -54,7 +59,7 @@ def fill(
                     )
                 )
             moves.append((path, place))
-        _move_all(moves)
+        move_all(scratch, moves)
     return notes
 
 
@@ -76,17 +81,3 @@ def _ours(folder: Path) -> list[Path]:
 def _spare_name(path: Path) -> Path:
     names = (path.with_stem(f"{path.stem}.kept-{number}") for number in count(1))
     return next(name for name in names if not name.exists())
-
-
-def _move_all(moves: list[tuple[Path, Path]]) -> None:
-    """Ctrl-C, or a file that Excel holds open, puts everything back."""
-    begun = []
-    try:
-        for source, target in moves:
-            begun.append((source, target))
-            source.rename(target)
-    except BaseException:
-        for source, target in reversed(begun):
-            if target.exists() and not source.exists():
-                target.rename(source)
-        raise

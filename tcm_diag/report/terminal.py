@@ -2,9 +2,8 @@
 
 import json
 import os
+import stat
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any, TextIO
 
 import numpy as np
@@ -44,27 +43,27 @@ def _say(text: str, stream: TextIO) -> None:
     encoding = stream.encoding or "utf-8"
     if not encoding.lower().startswith("utf"):
         text = text.translate(_HYPHENS)
-    with _reader_may_leave(stream):
-        print(text.encode(encoding, "backslashreplace").decode(encoding), file=stream)
+    print(text.encode(encoding, "backslashreplace").decode(encoding), file=stream, flush=True)
 
 
 def _send(text: str) -> None:
     """Data goes out as UTF-8 whatever the locale, so that no name is lost."""
-    with _reader_may_leave(sys.stdout):
-        if hasattr(sys.stdout, "buffer"):
-            sys.stdout.buffer.write(text.encode("utf-8"))
-        else:
-            sys.stdout.write(text)
+    if hasattr(sys.stdout, "buffer"):
+        sys.stdout.buffer.write(text.encode("utf-8-sig" if _may_go_to_excel() else "utf-8"))
+    else:
+        sys.stdout.write(text)
+    sys.stdout.flush()
 
 
-@contextmanager
-def _reader_may_leave(stream: TextIO) -> Iterator[None]:
-    """A pager or `head` that stops reading must not cost the user the report that is still to be saved."""
+def _may_go_to_excel() -> bool:
+    """Whether the output starts a file, which Excel takes for GBK unless it has a byte-order mark."""
     try:
-        yield
-        stream.flush()
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        status = os.fstat(sys.stdout.fileno())
+    except OSError:
+        return False
+    # PowerShell's `>` is a pipe.
+    is_windows_pipe = sys.platform == "win32" and stat.S_ISFIFO(status.st_mode)
+    return is_windows_pipe or (stat.S_ISREG(status.st_mode) and not status.st_size)
 
 
 def _json(result: Analysis, notes: list[str], escaped: bool) -> str:

@@ -8,12 +8,12 @@ from matplotlib.font_manager import FontProperties, fontManager
 
 LATIN = ["Arial", "Liberation Sans", "DejaVu Sans"]  # the last comes with matplotlib
 _CHINESE = (
-    "Noto Sans CJK SC",
-    "Noto Sans SC",
-    "Source Han Sans SC",
-    "Source Han Sans CN",
     "Microsoft YaHei",
     "PingFang SC",
+    "Noto Sans CJK SC",
+    "Source Han Sans SC",
+    "Source Han Sans CN",
+    "Noto Sans SC",
     "Hiragino Sans GB",
     "DengXian",
     "SimHei",
@@ -29,18 +29,20 @@ _CHINESE = (
     "Noto Serif CJK JP",
     "AR PL UMing CN",
 )
+_REGULAR = (*range(350, 501), "normal", "regular")  # weights
 
 
 @cache
 def families() -> tuple[str, ...]:
     """The fonts to try for each character, in order."""
-    if not _installed_chinese():
+    if not _installed_chinese(regular=True):
         _add_new_fonts()
-    return ("sans-serif", "DejaVu Sans", *_installed_chinese()[:1])
+    return ("sans-serif", "DejaVu Sans", *(_installed_chinese(regular=True) or _installed_chinese())[:1])
 
 
-def _installed_chinese() -> list[str]:
-    installed = {font.name for font in fontManager.ttflist}
+def _installed_chinese(regular: bool = False) -> list[str]:
+    """matplotlib draws a variable font at its default weight, which for Windows' Noto is a hairline."""
+    installed = {font.name for font in fontManager.ttflist if not regular or font.weight in _REGULAR}
     return [name for name in _CHINESE if name in installed]
 
 

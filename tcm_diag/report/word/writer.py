@@ -49,7 +49,8 @@ def write_word(document: Document, path: Path) -> None:
         ),
     )
     _describe(file, document.title)
-    file.save(str(path))
+    file.save(content := io.BytesIO())  # on a full disk, python-docx would leave its archive open
+    path.write_bytes(content.getbuffer())
 
 
 def _elements(template: str, **parts: Any) -> list[Any]:
