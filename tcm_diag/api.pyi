@@ -377,6 +377,7 @@ def compare(
     questions: int | None = None,
     candidates: str | Iterable[str] = (),
     keep: str | Iterable[str] = (),
+    ties: str = 'efron',
     penalty: str | float = 'min',
     svm_c: float = 1.0,
     svm_gamma: float | None = None,
@@ -442,6 +443,8 @@ def compare(
         Items that skip the univariate screen.
     keep : str | Iterable[str], default ()
         Items forced into the model.
+    ties : str, default 'efron'
+        How a Cox model treats tied times. SPSS uses breslow.
     penalty : str | float, default 'min'
         The lasso's penalty: min predicts best in inner cross-validation, 1se keeps fewer items, and a
         number is glmnet's lambda.
@@ -522,10 +525,11 @@ def compare(
 def screen(
     data: Data | None = None,
     *,
+    model: str | None = None,
+    seed: int = 0,
     candidates: str | Iterable[str] = (),
     keep: str | Iterable[str] = (),
     ties: str = 'efron',
-    seed: int = 0,
     labels: str | Sequence[str] | None = None,
     outcome: str | None = None,
     time: str | None = None,
@@ -560,14 +564,16 @@ def screen(
     ----------
     data : Data, optional
         The patients' file. Without it, a built-in simulated cohort.
+    model : str, optional
+        The regression. By default cox with a follow-up time and a horizon, else stepwise.
+    seed : int, default 0
+        Seed of everything random.
     candidates : str | Iterable[str], default ()
         Items that skip the univariate screen.
     keep : str | Iterable[str], default ()
         Items forced into the model.
     ties : str, default 'efron'
         How a Cox model treats tied times. SPSS uses breslow.
-    seed : int, default 0
-        Seed of everything random.
     labels : str | Sequence[str], optional
         The syndromes' columns: a,b,c or last:6 or first:6, or one column that lists them.
     outcome : str, optional
@@ -622,7 +628,7 @@ def screen(
     Returns
     -------
     Result
-        Its main tables are `univariate` and `model`.
+        Its main tables are `univariate`, `unadjusted` and `model`.
 
     Examples
     --------
@@ -648,6 +654,7 @@ def crossval(
     smoothing: float = 1.0,
     trees: int = 500,
     questions: int | None = None,
+    ties: str = 'efron',
     penalty: str | float = 'min',
     svm_c: float = 1.0,
     svm_gamma: float | None = None,
@@ -715,6 +722,8 @@ def crossval(
         Trees in a forest.
     questions : int, optional
         For points: at most this many items over all syndromes together.
+    ties : str, default 'efron'
+        How a Cox model treats tied times. SPSS uses breslow.
     penalty : str | float, default 'min'
         The lasso's penalty: min predicts best in inner cross-validation, 1se keeps fewer items, and a
         number is glmnet's lambda.

@@ -1,6 +1,9 @@
 """The univariate screen and stepwise logistic regression as scikit-learn estimators."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import compress
 from typing import Self, TypeAlias
 
 import numpy as np
@@ -12,25 +15,51 @@ from sklearn.utils.validation import check_is_fitted
 from tcm_diag.arrays import Array, Bools
 from tcm_diag.data.study import Study
 from tcm_diag.estimators.base import TableClassifier, TableInput, seed_of
-from tcm_diag.metrics.roc import youden_cutoff
+from tcm_diag.metrics.cutoffs import youden_cutoff
 from tcm_diag.models.base import Predictor, side_by_side
-from tcm_diag.models.regression.stepwise import as_predictor
+from tcm_diag.models.regression.linear import Linear
+from tcm_diag.models.regression.shrinkage import shrunk
+from tcm_diag.options import Settings
 from tcm_diag.problems import InputError
-from tcm_diag.selection.stepwise import ENTRY_LEVEL, REMOVAL_LEVEL, stepwise
+from tcm_diag.selection.stepwise import ENTRY_LEVEL, REMOVAL_LEVEL, Levels, stepwise
 from tcm_diag.selection.univariate import SCREEN_LEVEL, named, univariate_tests
-from tcm_diag.settings import as_list
+from tcm_diag.values import as_list
 
 Columns: TypeAlias = str | Sequence[int | str] | None  # positions, or a DataFrame's names
 
 
 class UnivariateScreen(SelectorMixin, TableInput):
-    """Keeps the items whose own test against the outcome has p below `level`, and those in `keep`.
+    """Keeps the items whose own test against the outcome has a small p value.
 
-    Categories and two-valued items get chi-square or Fisher's test, and other numbers a logistic
-    likelihood-ratio test. With several labels or classes, an item stays if it passes for any.
+    Categories and two-valued items get Pearson's chi-square test, with Yates' correction or Fisher's exact
+    test in its place where counts are small. Other numbers get a logistic likelihood-ratio test. Each test
+    uses the answers that were given. With several labels or classes, an item stays if it passes for any.
 
-    Learned: `tests_`, `statistics_` and `pvalues_`, one an item, or (labels, items) with several labels.
+    Parameters
+    ----------
+    level : float, default 0.10
+        An item passes at a p value below this.
+    keep : str or sequence of int or str, optional
+        Items that stay whatever their tests, by position or by a DataFrame's names.
+    categorical : sequence of int, optional
+        The positions of columns whose numbers have no order. A DataFrame's text columns need no listing.
+    random_state : int, default 0
+        Seeds Fisher's test of a table that is too large to enumerate.
+
+    Attributes
+    ----------
+    tests_, statistics_, pvalues_ : ndarray
+        Each item's test by name, its statistic and its p value; (labels, items) with several labels.
+
+    Examples
+    --------
+    >>> from tcm_diag import UnivariateScreen
+    >>> X = [[1, 0], [1, 1], [1, 0], [1, 1], [0, 0], [0, 1], [0, 0], [0, 1]]
+    >>> UnivariateScreen().fit(X, [1, 1, 1, 1, 0, 0, 0, 0]).get_support().tolist()
+    [True, False]
     """
+
+    _takes_gaps = True
 
     def __init__(
         self,
@@ -66,16 +95,57 @@ class UnivariateScreen(SelectorMixin, TableInput):
 
 
 class StepwiseLogistic(TableClassifier):
-    """A univariate screen at `screen` (None for none), then forward stepwise logistic regression.
+    """A univariate screen, then forward stepwise logistic regression by likelihood ratio.
 
-    Items enter at p < `entry` and leave at p > `removal`, by likelihood ratio. `candidates` skip the screen,
-    and `keep` are forced in. Under separation the estimates are Firth's.
+    Missing training answers are imputed 20 times, and items are chosen and pooled by Rubin's rules. In a
+    prediction, a missing answer makes its item's mean contribution. Under separation the estimates are
+    Firth's. Probabilities come from coefficients that are shrunk for the choice of items.
 
-    Learned: `selected_features_` (positions, in order of entry), `terms_` (item, level and reference of each
-    coefficient), `coef_`, `intercept_`, `standard_errors_` and `cutoff_`; each is a list, one a label, when
-    there are several. `notes_` says what the fit met. As everywhere in scikit-learn, `predict` cuts at 0.5:
-    compare `predict_proba` with `cutoff_` for Youden's diagnosis.
+    Parameters
+    ----------
+    screen : float or None, default 0.10
+        An item passes the screen at a p value below this. None offers every item to the search.
+    entry : float, default 0.05
+        An item enters at a p value below this.
+    removal : float, default 0.10
+        An item leaves at a p value above this.
+    candidates : str or sequence of int or str, optional
+        Items that skip the screen, by position or by a DataFrame's names.
+    keep : str or sequence of int or str, optional
+        Items that are forced into the model.
+    shrink : bool, default True
+        Whether to shrink the coefficients for prediction.
+    categorical : sequence of int, optional
+        The positions of columns whose numbers have no order. A DataFrame's text columns need no listing.
+    random_state : int, default 0
+        Seeds the imputations and any inner folds.
+
+    Attributes
+    ----------
+    selected_features_ : ndarray
+        The items' positions, in order of entry. With several labels this and the next six are lists.
+    terms_ : list of tuple
+        The item, level and reference level of each coefficient.
+    coef_, intercept_, standard_errors_ : ndarray, float, ndarray
+        The unshrunk estimates, as `screen` reports them.
+    shrinkage_ : float
+        What `predict_proba` multiplies the coefficients by, with an intercept refitted to suit.
+    cutoff_ : float
+        Youden's cut-off. As everywhere in scikit-learn, `predict` cuts at 0.5.
+    notes_ : list of str
+        What the fit met, such as separation.
+
+    Examples
+    --------
+    >>> from tcm_diag import StepwiseLogistic
+    >>> from tcm_diag.data.simulate_outcome import simulate_outcome
+    >>> patients = simulate_outcome()
+    >>> model = StepwiseLogistic().fit(patients[["age", "sex", "albumin"]], patients["outcome"])
+    >>> sorted(item for item, level, reference in model.terms_)
+    ['age', 'albumin']
     """
+
+    _takes_gaps = True
 
     def __init__(
         self,
@@ -85,6 +155,7 @@ class StepwiseLogistic(TableClassifier):
         removal: float = REMOVAL_LEVEL,
         candidates: Columns = None,
         keep: Columns = None,
+        shrink: bool = True,
         categorical: Sequence[int] | None = None,
         random_state: int | None = 0,
     ) -> None:
@@ -93,25 +164,32 @@ class StepwiseLogistic(TableClassifier):
         self.removal = removal
         self.candidates = candidates
         self.keep = keep
+        self.shrink = shrink
         self.categorical = categorical
         self.random_state = random_state
 
     def _learn(self, study: Study) -> Predictor:
         self._check_levels()
-        forced, seed = _mask(study, self.keep, "keep"), seed_of(self.random_state)
-        exempt = forced | _mask(study, self.candidates, "candidates") | (self.screen is None)
+        candidates, keep = _names(study, self.candidates, "candidates"), _names(study, self.keep, "keep")
+        settings = Settings(candidates=candidates, keep=keep, seed=seed_of(self.random_state))
+        choose = partial(stepwise, settings=settings, levels=Levels(self.screen, self.entry, self.removal))
         models, learned = [], []
         for part in map(study.with_label, range(len(study.labels))):
-            offered = exempt | (univariate_tests(part, seed).p < (self.screen or 0))
-            found = stepwise(part, np.flatnonzero(offered), forced, self.entry, self.removal)
-            models.append(model := as_predictor(found, part))
+            found = choose(part)
+            regression, coefficients = found.regression, found.regression.coefficients(found.final)
+            model = Linear(found.design, float(coefficients[0]), coefficients[1:], found.design.means(part))
+            model = shrunk(part, found, choose, settings.seed) if self.shrink else model
+            models.append(replace(model, notes=tuple(found.notes)))
             learned.append(
                 {
                     "selected_features_": np.array([*dict.fromkeys(found.design.items)], np.int64),
                     "terms_": [self._named(study, *term) for term in found.design.terms(study)],
-                    "coef_": model.coefficients,
-                    "intercept_": model.intercept,
-                    "standard_errors_": found.estimates.standard_errors[1:],
+                    "coef_": coefficients[1:],
+                    "intercept_": float(coefficients[0]),
+                    "standard_errors_": (
+                        regression.spread(found.final).errors / regression.scales[found.chosen]
+                    )[1:],
+                    "shrinkage_": model.shrinkage,
                     "cutoff_": youden_cutoff(part.Y, model.predict(part.X)),
                 }
             )
@@ -142,6 +220,10 @@ def _mask(study: Study, columns: Columns, option: str) -> Bools:
     listed = as_list(columns) if columns is None or isinstance(columns, str) else columns
     by_position = dict[object, str](enumerate(study.item_names))
     return named(study, [by_position.get(column, str(column)) for column in listed], option)
+
+
+def _names(study: Study, columns: Columns, option: str) -> tuple[str, ...]:
+    return tuple(compress(study.item_names, _mask(study, columns, option)))
 
 
 def _require_level(name: str, level: float) -> None:

@@ -11,11 +11,11 @@ from tcm_diag.messages import Message
 from tcm_diag.models.base import EachLabel, Predictor, side_by_side
 from tcm_diag.models.catalogue import learner
 from tcm_diag.models.regression.plain_logistic import fit_plain_logistic
-from tcm_diag.models.regression.stepwise import screen_and_search
 from tcm_diag.models.screened import Screened, fit_on_items
 from tcm_diag.selection.censoring import weighted
 from tcm_diag.selection.cox import cox_screen
-from tcm_diag.selection.design import Design, design_notes
+from tcm_diag.selection.design import design_notes
+from tcm_diag.selection.stepwise import stepwise
 from tcm_diag.settings import CLASSIFIERS, Settings
 
 
@@ -45,7 +45,8 @@ def screened_items(classifier: Predictor, items: int) -> Bools:
 def _screen(study: Study, settings: Settings) -> tuple[Ints, list[Message]]:
     """The items that `screen` would keep: by Cox models with follow-up, else by stepwise logistic ones."""
     if study.time is None:
-        return screen_and_search(study, settings).design.used, design_notes(study, Design.of(study), used=())
+        chosen = stepwise(study, settings)
+        return chosen.design.used, design_notes(study, chosen.whole, used=())
     if not study.Y.any():
         return np.arange(0), []
     found = cox_screen(study, settings)

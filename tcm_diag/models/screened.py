@@ -27,6 +27,9 @@ class Screened(Predictor):
     def used_for(self, label: int) -> Ints:
         return self.columns[self.model.used_for(label)]
 
+    def cutoff_choices(self, label: int) -> Floats | None:
+        return self.model.cutoff_choices(label)
+
     @property
     def takes_gaps(self) -> bool:
         return self.model.takes_gaps

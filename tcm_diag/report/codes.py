@@ -34,6 +34,7 @@ CODES: dict[str, dict[str, Message]] = {
     },
     "test": {
         "chi-square": Message("Chi-square"),
+        "yates": Message("Chi-square, Yates"),
         "fisher": Message("Fisher's exact"),
         "fisher-sampled": Message("Fisher's, Monte Carlo"),
         "likelihood-ratio": Message("Likelihood ratio"),

@@ -62,6 +62,9 @@ REFERENCES = {
         "Harrell FE, Lee KL, Mark DB",
         "Multivariable prognostic models: issues in developing models, evaluating assumptions and adequacy, "
         "and measuring and reducing errors", "Stat Med", 1996, "15(4)", "361-387"),
+    "Heinze 2002": Work(
+        "Heinze G, Schemper M", "A solution to the problem of separation in logistic regression",
+        "Stat Med", 2002, "21(16)", "2409-2419"),
     "Liu 2012": Work(
         "Liu GP, Yan JJ, Wang YQ, et al",
         "Application of multilabel learning using the relevant feature for each label in chronic gastritis "
@@ -73,6 +76,13 @@ REFERENCES = {
         "Platt JC",
         "Probabilistic outputs for support vector machines and comparisons to regularized likelihood methods",
         "Advances in large margin classifiers", 1999, "", "61-74", "Cambridge, MA: MIT Press"),
+    "van Houwelingen 1990": Work(
+        "van Houwelingen JC, le Cessie S", "Predictive value of statistical models",
+        "Stat Med", 1990, "9(11)", "1303-1325"),
+    "White 2011": Work(
+        "White IR, Royston P, Wood AM",
+        "Multiple imputation using chained equations: issues and guidance for practice",
+        "Stat Med", 2011, "30(4)", "377-399"),
     "Wang 2019": Work(
         "Wang Y, Li L, Dang C",
         "Calibrating classification probabilities with shape-restricted polynomial regression",

@@ -19,6 +19,7 @@ _DECIMALS = {
     "score": 4,
     "ratio": 2,
     "statistic": 2,
+    "wald": 2,
     "seconds": 2,
     "jaccard": 2,
     "follow_up": 2,

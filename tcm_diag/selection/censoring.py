@@ -9,8 +9,9 @@ from scipy.special import chdtrc
 from tcm_diag.arrays import Floats, Ints
 from tcm_diag.data.study import Study
 from tcm_diag.metrics.survival import reverse_kaplan_meier
-from tcm_diag.selection.cox import CoxData
 from tcm_diag.selection.design import Design
+from tcm_diag.selection.likelihoods import Cox
+from tcm_diag.selection.regression import Regression
 
 _LEVEL = 0.01  # for all items together
 _CENSORED_AN_ITEM = 10
@@ -82,10 +83,10 @@ def _predictors(leaving: Study) -> Ints:
 def _cumulative_hazards(leaving: Study) -> Floats:
     """Each row's hazard of leaving, summed up to its own time by Breslow's estimate."""
     assert leaving.time is not None
-    data = CoxData.of(leaving, "breslow")
+    data = Regression.of(leaving, Cox.of(leaving, "breslow"), Design.of(leaving))
     fit = data.fit(data.independent(np.arange(len(data.design))))
     columns = data.design.take(fit.columns).matrix(leaving.X)
-    logs = (columns * (fit.coefficients / data.ranges[fit.columns])).sum(axis=1)
+    logs = (columns * data.coefficients(fit)).sum(axis=1)
     relative = np.exp(np.maximum(logs - logs.max(), -500))
     place = np.unique(leaving.time, return_inverse=True)[1]
     jumps = np.bincount(place, leaving.Y[:, 0]) / np.bincount(place, relative)[::-1].cumsum()[::-1]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -9,6 +10,8 @@ import numpy as np
 from tcm_diag.arrays import Array, Floats, Ints
 from tcm_diag.data.study import Study
 from tcm_diag.messages import Message
+
+_LINE = (np.nan,)
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,9 +25,11 @@ class Design:
     levels: Floats  # the answer that a dummy marks; NaN where the item enters linearly
 
     @classmethod
-    def of(cls, study: Study) -> Self:
-        """The design for the answers that these training rows gave."""
-        values = [item.values if item.dummies else (np.nan,) for item in study.items]
+    def of(cls, study: Study, tabulated: bool = False) -> Self:
+        """The design for the answers that these training rows gave. `tabulated` gives grades dummies too."""
+        values = [
+            item.values if item.dummies or (tabulated and item.values) else _LINE for item in study.items
+        ]
         items = np.repeat(np.arange(len(values)), [len(part) for part in values])
         levels = np.array([value for part in values for value in part], float)
         answers = study.X.T[items]
@@ -42,7 +47,12 @@ class Design:
         """The items that have a column, rising."""
         return np.unique(self.items)
 
-    def take(self, columns: Array) -> Self:
+    def spans(self) -> list[slice]:
+        """Each item's columns."""
+        bounds = [*np.flatnonzero(np.diff(self.items, prepend=-1)).tolist(), len(self)]
+        return [slice(start, stop) for start, stop in pairwise(bounds)]
+
+    def take(self, columns: Array | slice) -> Self:
         """These columns only, by position or by mask."""
         return type(self)(self.items[columns], self.levels[columns])
 

@@ -1,54 +1,93 @@
-"""Logistic estimates that are always finite: maximum likelihood, or Firth's when there is separation."""
+"""Firth's penalised likelihood: its maximum, and intervals and tests from its profile."""
 
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from math import inf, sqrt
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
+from scipy.special import ndtr, ndtri
 
-from tcm_diag.arrays import Bools, Floats
-from tcm_diag.data.study import Study
-from tcm_diag.kernels.regression.algebra import cholesky, cholesky_inverse, weighted_gram
-from tcm_diag.kernels.regression.firth import firth, separated_columns
-from tcm_diag.kernels.regression.logistic import newton
-from tcm_diag.messages import Message
-from tcm_diag.selection.design import Design
+from tcm_diag.arrays import Floats
+from tcm_diag.kernels.regression.algebra import cholesky, cholesky_solve
 
-
-class Estimates(NamedTuple):
-    coefficients: Floats
-    information: Floats
-    separated: Bools  # the columns that have no finite maximum-likelihood estimate
-    converged: bool
-
-    @property
-    def standard_errors(self) -> Floats:
-        return np.sqrt(cholesky_inverse(cholesky(self.information)).diagonal())
+_MOST_STEPS = 200
+_MOST_HALVINGS = 30
+_SETTLED = 1e-10  # twice the gain that a further step promises
 
 
-def independent_columns(columns: Floats) -> Bools:
-    """Which of the (columns, rows) are not determined by those before them."""
-    return cholesky(weighted_gram(columns, np.ones(columns.shape[1]))).diagonal() > 0
+class Penalised(NamedTuple):
+    value: float
+    gradient: Floats
+    curvature: Floats  # near the negative Hessian, and positive definite
 
 
-def finite_estimates(columns: Floats, targets: Floats, weights: Floats, start: Floats) -> Estimates:
-    """Fit independent (columns, rows). If any is separated, all the estimates are Firth's."""
-    coefficients, _, information, converged = newton(columns, targets, weights, np.zeros(len(start)), start)
-    separated = separated_columns(columns, weights, coefficients)
-    if separated.any():
-        coefficients, information, converged = firth(columns, targets, weights)
-    return Estimates(coefficients, information, separated, converged)
+Objective: TypeAlias = Callable[[Floats], Penalised]
 
 
-def estimate_notes(study: Study, design: Design, estimates: Estimates) -> list[Message]:
-    """What went wrong in estimating an intercept and the design's columns."""
-    notes = []
-    if separated := sorted(set(design.items[estimates.separated[1:]].tolist())):
-        notes.append(
-            Message(
-                "Separation in {items}: some answers, alone or together, occur only with the event or only "
-                "without it, so ordinary estimates are infinite. The model's estimates are Firth's.",
-                items=[study.items[item].name for item in separated],
-            )
-        )
-    if not estimates.converged:
-        notes.append(Message("The logistic model did not converge. Do not rely on its coefficients."))
-    return notes
+def maximise(objective: Objective, start: Floats, fixed: int | None = None) -> tuple[Floats, float, bool]:
+    """The best coefficients, the value there and whether it settled. The `fixed` one stays as it starts."""
+    at, here = start, objective(start)
+    for _ in range(_MOST_STEPS):
+        if not np.isfinite(here.value):
+            break
+        if fixed is not None:
+            here.curvature[fixed, :] = here.curvature[:, fixed] = 0
+        step = cholesky_solve(cholesky(here.curvature), here.gradient)
+        if (promised := step @ here.gradient) < _SETTLED:
+            return at, here.value, True
+        for _ in range(_MOST_HALVINGS):
+            if (there := objective(at + step)).value > here.value + promised / 4:
+                break
+            step, promised = step / 2, promised / 2
+        else:
+            return at, here.value, bool(there.value > here.value - 1e-6)  # rounding hides any further gain
+        at, here = at + step, there
+    return at, here.value, False
+
+
+def profile(
+    objectives: Sequence[Objective],
+    estimates: Floats,
+    column: int,
+    error: float,
+    effect: float,
+    deviate: float,
+) -> tuple[float, float, float]:
+    """A coefficient's limits where the profile's signed root reaches `deviate`, and that root at 0.
+
+    There is an objective and a row of estimates for each imputed set, and their profiles are averaged as
+    distributions (Heinze, Ploner and Beyea 2013). `effect` is the column's design effect.
+    """
+    from scipy.optimize import brentq
+
+    peaks = [objective(own).value for objective, own in zip(objectives, estimates, strict=True)]
+
+    def signed_root(value: float, starts: Floats) -> float:
+        roots = np.empty(len(peaks))
+        for at, objective in enumerate(objectives):
+            starts[at, column] = value
+            found, height, settled = maximise(objective, starts[at], column)
+            starts[at] = found if settled else estimates[at]
+            roots[at] = sqrt(max(2 * (peaks[at] - height) / effect, 0))
+        roots *= np.sign(value - estimates[:, column])
+        side = 1 if roots.sum() > 0 else -1  # small tails are exact, and those near 1 are not
+        pooled = roots[0] if len(roots) == 1 else -side * ndtri(ndtr(-side * roots).mean())
+        return float(np.clip(pooled, -1e3, 1e3))
+
+    def limit(side: int) -> float:
+        starts, centre = estimates.copy(), estimates[:, column].mean()
+        known: dict[float, float] = {}
+
+        def shortfall(distance: float) -> float:
+            if distance not in known:
+                known[distance] = deviate - side * signed_root(centre + side * distance * error, starts)
+            return known[distance]
+
+        near, far = 0.0, deviate
+        while shortfall(far) > 0:
+            near, far = far, 1.6 * far
+            if far > 1e3:
+                return side * inf
+        return centre + side * error * brentq(shortfall, near, far, xtol=1e-5)
+
+    return limit(-1), limit(1), -signed_root(0.0, estimates.copy())

@@ -3,29 +3,39 @@
 import numpy as np
 
 from tcm_diag.arrays import Bools, Floats
-from tcm_diag.kernels.regression.algebra import cholesky, cholesky_solve
+from tcm_diag.kernels.regression.algebra import cholesky, cholesky_inverse, cholesky_solve
 from tcm_diag.kernels.regression.cox import RiskSets
-from tcm_diag.selection.cox import CoxData, CoxFit, RatioTest
+from tcm_diag.selection.likelihoods import Cox
+from tcm_diag.selection.regression import Fits, Regression
+from tcm_diag.selection.significance import ChiSquare
 
 
-def proportional_hazards(data: CoxData, fit: CoxFit) -> dict[int | None, RatioTest]:
-    """For each item, and under None for all together, the score test that its effect drifts with time."""
-    time = _kaplan_meier_time(data.sets)
-    score, mixed = data.derivatives(fit.columns, fit.coefficients, time)
-    _, steady = data.derivatives(fit.columns, fit.coefficients)
-    _, drifting = data.derivatives(fit.columns, fit.coefficients, time**2)
-    information = np.block([[steady, mixed], [mixed, drifting]])
+def proportional_hazards(regression: Regression, model: Fits) -> dict[int | None, ChiSquare]:
+    """For each item, and under None for all together, the score test that its effect drifts with time.
 
-    def test(drifts: Bools) -> RatioTest:
-        terms = np.append(np.ones(len(score), bool), drifts & ~fit.infinite)
-        factor = cholesky(information[np.ix_(terms, terms)])
-        gradient = np.append(np.zeros(len(score)), score)[terms]
-        df = int(np.count_nonzero(factor.diagonal()[len(score) :]))
-        return RatioTest(float(gradient @ cholesky_solve(factor, gradient)) if df else np.nan, df)
-
-    owners = data.design.items[fit.columns]
-    tests: dict[int | None, RatioTest] = {item: test(owners == item) for item in np.unique(owners).tolist()}
-    return tests | {None: test(np.ones(len(owners), bool))}
+    Imputed answers follow proportional hazards by construction, so the sets' statistics are averaged with no
+    allowance for their spread. With repeat visits they are divided by the mean design effect.
+    """
+    outcome, owners = regression.likelihood, regression.owners[model.columns]
+    assert isinstance(outcome, Cox)
+    time, effects = _kaplan_meier_time(outcome.sets), regression.spread(model).effects
+    drifts: dict[int | None, Bools] = {item: owners == item for item in np.unique(owners).tolist()}
+    drifts[None] = np.ones(len(owners), bool)
+    statistics, df = np.zeros((2, len(drifts)))
+    for table, coefficients in zip(regression.sets, model.coefficients, strict=True):
+        columns = table[model.columns]
+        score, mixed = outcome.derivatives(columns, coefficients, time)
+        steady = outcome.information(columns, coefficients)
+        # The information on the drifts that is left once the steady effects are estimated.
+        left = outcome.derivatives(columns, coefficients, time**2)[1]
+        left -= mixed @ cholesky_inverse(cholesky(steady)) @ mixed
+        for at, own in enumerate(drifts.values()):
+            terms = own & ~model.infinite
+            factor = cholesky(left[np.ix_(terms, terms)])
+            statistics[at] += score[terms] @ cholesky_solve(factor, score[terms]) / effects[own].mean()
+            df[at] = np.count_nonzero(factor.diagonal())
+    statistics = np.where(df > 0, statistics / len(regression.sets), np.nan)
+    return dict(zip(drifts, map(ChiSquare, statistics.tolist(), df.astype(int).tolist()), strict=True))
 
 
 def _kaplan_meier_time(sets: RiskSets) -> Floats:

@@ -1,108 +1,138 @@
-"""Forward stepwise logistic regression by likelihood ratio. An item's dummies move together."""
+"""The tuberculosis study's selection (Liang et al.): a univariate screen, then forward stepwise logistic
+regression by likelihood ratio. An item's dummies move together."""
 
 from dataclasses import dataclass
 from math import log
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import chdtrc
 
-from tcm_diag.arrays import Bools, Ints
+from tcm_diag.arrays import Bools
 from tcm_diag.data.study import Study
-from tcm_diag.kernels.regression.logistic import solve_logistic
-from tcm_diag.kernels.regression.stepwise import search
-from tcm_diag.kernels.regression.tables import collapse
+from tcm_diag.kernels.regression.stepwise import log_chi_square_tail, search
 from tcm_diag.messages import Message
+from tcm_diag.options import Settings
+from tcm_diag.selection.choice import Choice, collinear_notes, estimate_notes, strongest, term_names
 from tcm_diag.selection.design import Design, design_notes
-from tcm_diag.selection.firth import Estimates, estimate_notes, finite_estimates, independent_columns
+from tcm_diag.selection.likelihoods import Logistic
+from tcm_diag.selection.regression import Fits, Regression
+from tcm_diag.selection.significance import ChiSquare
+from tcm_diag.selection.univariate import SCREEN_LEVEL, named, univariate_tests
 
 ENTRY_LEVEL = 0.05
 REMOVAL_LEVEL = 0.10
+_HOPELESS = 5  # an item whose score test misses the entry level by this factor is not fitted
+
+
+class Levels(NamedTuple):
+    screen: float | None = SCREEN_LEVEL  # None offers every item
+    entry: float = ENTRY_LEVEL
+    removal: float = REMOVAL_LEVEL
 
 
 class Step(NamedTuple):
     item: int
     entered: bool  # or else removed
-    statistic: float
-    df: int
-
-    @property
-    def p(self) -> float:
-        return float(chdtrc(self.df, self.statistic))
+    test: ChiSquare
 
 
-@dataclass(frozen=True)
-class Stepwise:
-    """Where the search ended, and how it got there."""
+@dataclass(frozen=True, eq=False)
+class Stepwise(Choice):
+    """Its model holds the forced items first, then the others in their order of entry."""
 
     steps: list[Step]
-    design: Design  # forced items first, then the others in their order of entry
-    estimates: Estimates  # the intercept, then the design's columns
-    notes: list[Message]
 
 
-def stepwise(
-    study: Study, candidates: Ints, forced: Bools, entry: float = ENTRY_LEVEL, removal: float = REMOVAL_LEVEL
-) -> Stepwise:
-    """Search among `candidates`, which rise and include the `forced` items (a mask over all items).
+class _Path(NamedTuple):
+    steps: list[Step]
+    last: Fits  # perhaps with columns that others determine
+    redundant: list[int]  # the items outside it that add no independent column
 
-    The study has one label and no missing answers. In canonical order its equal rows are fitted as one.
-    """
-    whole = Design.of(study)
-    offered = whole.with_items(candidates)
-    items = np.append(-1, offered.used)  # the kernel's candidates; the first is the intercept
-    owners = np.append(0, items.searchsorted(offered.items))
-    always = np.append(True, forced[items[1:]])
-    columns, targets, weights = collapse(offered.matrix(study.X, True).T, np.ascontiguousarray(study.Y[:, 0]))
-    path, start, redundant = search(columns, owners, targets, weights, always, log(entry), log(removal))
 
-    steps = [Step(int(items[abs(int(mover))]), mover > 0, lr, int(df)) for mover, lr, df in path.tolist()]
-    members = _members(items[always].tolist(), steps)
-    column_items = items[owners]
-    chosen = np.concatenate([(column_items == item).nonzero()[0] for item in members])
-    independent = independent_columns(columns[chosen])
-    chosen, aliased = chosen[independent], chosen[~independent]
-    design = offered.take(chosen[1:] - 1)
+def stepwise(study: Study, settings: Settings, levels: Levels = Levels()) -> Stepwise:  # noqa: B008
+    """Screen and search a study of one label."""
+    whole, tests, forced = (
+        Design.of(study),
+        univariate_tests(study, settings.seed),
+        named(study, settings.keep),
+    )
+    invited = forced | named(study, settings.candidates) | (levels.screen is None)
+    offered, notes = strongest(tests.p, levels.screen or 0, invited)
+    regression = Regression.of(study, Logistic.of(study), whole.with_items(offered), settings.seed)
+    members = [item for item in regression.design.used.tolist() if forced[item]]
+    if regression.is_plain:
+        regression = regression.collapsed()
+        path = _plain_search(regression, forced, levels)
+    else:
+        path = _adjusted_search(regression, members, levels)
+    for step in path.steps:
+        members = [*members, step.item] if step.entered else [item for item in members if item != step.item]
+
+    wanted = regression.columns_of(members)
+    chosen = regression.independent(wanted)
+    collinear = [study.items[item].name for item in path.redundant]
+    if is_aliased := len(chosen) < len(wanted):
+        collinear += term_names(study, regression.design.take(np.setdiff1d(wanted, chosen) - 1))
     # A dropped column may have carried part of the search's fit, which is then no place to start from.
-    estimates = finite_estimates(columns[chosen], targets, weights, start[chosen] * independent.all())
-
-    collinear = [study.items[item].name for item in items[redundant]]
-    if len(aliased):
-        collinear += _term_names(study, offered.take(aliased - 1))
-    notes = design_notes(study, whole, members[1:])
-    if collinear:
-        notes.append(Message("Left out as collinear with the items in the model: {items}.", items=collinear))
-    notes += estimate_notes(study, design, estimates)
-    if not len(offered):
+    model = regression.fit(chosen, None if is_aliased else path.last)
+    found = Stepwise(whole, tests, offered, regression, chosen, model, notes, path.steps)
+    notes += design_notes(study, whole, members) + collinear_notes(collinear)
+    notes += estimate_notes(study, regression, found.final)
+    if not len(regression.design):
         notes.append(Message("No item passed the screen, so every patient gets the same risk."))
-    elif not len(design):
+    elif not members:
         notes.append(Message("No item entered the stepwise model, so every patient gets the same risk."))
-    return Stepwise(steps, design, estimates, notes)
+    return found
 
 
-def removal_tests(study: Study, design: Design) -> dict[int, float]:
-    """For each item of a model, the likelihood-ratio p of leaving it out. Separation does not upset it."""
+def _plain_search(regression: Regression, forced: Bools, levels: Levels) -> _Path:
+    """The compiled search, for complete answers and independent rows."""
+    outcome, items = regression.likelihood, np.unique(regression.owners)  # the first is the intercept
+    assert isinstance(outcome, Logistic)
+    path, coefficients, redundant = search(
+        regression.sets[0],
+        items.searchsorted(regression.owners),
+        outcome.events,
+        outcome.weights,
+        np.append(True, forced[items[1:]]),
+        log(levels.entry),
+        log(levels.removal),
+    )
+    steps = [
+        Step(int(items[abs(int(mover))]), mover > 0, ChiSquare(statistic, int(df)))
+        for mover, statistic, df in path.tolist()
+    ]
+    every = np.arange(len(coefficients))
+    last = Fits(every, coefficients[None], np.nan, np.zeros(len(every), bool), True)
+    return _Path(steps, last, items[redundant].tolist())
 
-    def log_likelihood(part: Design) -> float:
-        return solve_logistic(part.matrix(study.X, True), study.Y[:, 0]).log_likelihood
 
-    full = log_likelihood(design)
-    return {
-        int(item): float(chdtrc(own.sum(), max(2 * (full - log_likelihood(design.take(~own))), 0)))
-        for item in design.used
-        for own in [design.items == item]
-    }
-
-
-def _members(forced: list[int], steps: list[Step]) -> list[int]:
-    members = list(forced)
-    for step in steps:
-        if step.entered:
-            members.append(step.item)
+def _adjusted_search(regression: Regression, forced: list[int], levels: Levels) -> _Path:
+    """The search with pooled or sandwich tests. Score tests say in which order items are tried."""
+    model, members = regression.fit(regression.independent(regression.columns_of(forced))), list[int]()
+    steps: list[Step] = []
+    visited = {frozenset(members)}  # adjusted tests are not nested exactly, so the search could cycle
+    while True:
+        tests = regression.removal_tests(model, regression.doubtful(model, members, levels.removal))
+        weakest = max(tests, key=lambda item: np.nan_to_num(tests[item].p, nan=1), default=None)
+        if weakest is not None and not tests[weakest].p <= levels.removal:
+            model = regression.without(model, weakest)
+            members.remove(weakest)
+            visited.add(frozenset(members))
+            steps.append(Step(weakest, False, tests[weakest]))
+            continue
+        outside = np.flatnonzero(~np.isin(regression.owners, regression.owners[model.columns]))
+        scores = regression.score_tests(model, outside)
+        for item in sorted(scores, key=lambda item: round(log_chi_square_tail(*scores[item][:2]), 7)):
+            if scores[item].p < _HOPELESS * levels.entry and frozenset([*members, item]) not in visited:
+                larger = regression.fit(np.append(model.columns, regression.columns_of([item])[1:]), model)
+                if (test := regression.test(model, larger)).p < levels.entry:
+                    break
         else:
-            members.remove(step.item)
-    return members
-
-
-def _term_names(study: Study, design: Design) -> list[str]:
-    return [item if level is None else f"{item} = {level}" for item, level, _ in design.terms(study)]
+            return _Path(
+                steps, model, [item for item in scores if not scores[item].df and item not in forced]
+            )
+        model = larger
+        members.append(item)
+        visited.add(frozenset(members))
+        steps.append(Step(item, True, test))

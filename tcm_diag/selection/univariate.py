@@ -1,65 +1,60 @@
-"""The univariate screen: each item alone against one outcome."""
+"""The univariate screen: each item alone against one outcome, on the answers that were given."""
 
 from collections.abc import Sequence
 from functools import lru_cache
-from math import log, prod
-from typing import NamedTuple
+from math import log
 
 import numpy as np
-from scipy.special import chdtrc, gammaln
+from scipy.special import chdtrc
 
-from tcm_diag.arrays import Array, Bools, Floats, Ints
+from tcm_diag.arrays import Bools, Floats, Ints
 from tcm_diag.data.scale import loose_name
 from tcm_diag.data.study import Study
 from tcm_diag.data.table import MAX_COLUMNS, few
 from tcm_diag.data.words import bare
-from tcm_diag.kernels.regression.logistic import solve_logistic
-from tcm_diag.kernels.regression.tables import SAME_CHANCE, fisher_by_enumeration, tabulate
+from tcm_diag.kernels.regression.logistic import newton
+from tcm_diag.kernels.regression.tables import tabulate
 from tcm_diag.problems import InputError
+from tcm_diag.selection.contingency import Tests, table_tests
+from tcm_diag.selection.design import Design
+from tcm_diag.selection.likelihoods import Likelihood, Logistic
 from tcm_diag.settings import Settings
 
 SCREEN_LEVEL = 0.10
-_MOST_TABLES = 20_000_000  # beyond which Fisher's test samples tables instead of listing them
-_SAMPLED_TABLES = 20_000
-
-
-class Tests(NamedTuple):
-    """One entry an item. A constant item, or a constant outcome, has the test 'none' and NaN."""
-
-    test: Array  # 'chi-square', 'fisher', 'fisher-sampled', 'likelihood-ratio' or 'none'
-    statistic: Floats  # NaN for Fisher's test, which has none
-    df: Floats
-    p: Floats
 
 
 def univariate_tests(study: Study, seed: int = 0) -> Tests:
-    """Pearson's chi-square, or Fisher's test if an expected count is below 1; for a number, a logistic fit.
+    """A test of each item's table of counts or, for a number, a logistic likelihood-ratio test.
 
-    The study has one label and no missing answers. A number that takes two values is a yes/no item.
+    The study has one label. A number that takes two values is a yes/no item. With repeat visits or
+    censoring weights, counts and likelihood ratios are divided by the item's design effect.
     """
-    y = np.ascontiguousarray(study.Y[:, 0])
-    tests = Tests(np.full(len(study.items), "none", object), *np.full((3, len(study.items)), np.nan))
-    if y.all() or not y.any():
-        return tests
+    outcome = Logistic.of(study)
     most_levels = np.array([max(len(item.values), 2) for item in study.items], np.int64)
-    counts, numeric = tabulate(np.require(study.X, requirements=["C", "W"]), y, most_levels)
-    sizes, rate = counts.sum(axis=2), y.mean()
-    degrees = np.count_nonzero(sizes, axis=1) - 1
-    counted = ~numeric & (degrees > 0)
-    sparse = counted & ((sizes > 0) & (sizes * min(y.sum(), (~y).sum()) < len(y))).any(axis=1)
-    pearson = counted & ~sparse
-
-    excess = counts[pearson, :, 1] - sizes[pearson] * rate
-    tests.statistic[pearson] = (excess**2 / np.maximum(sizes[pearson], 1)).sum(axis=1) / (rate * (1 - rate))
-    tests.test[pearson], tests.df[pearson] = "chi-square", degrees[pearson]
-    tests.test[numeric], tests.df[numeric] = "likelihood-ratio", 1
-    for item in np.flatnonzero(numeric):
-        tests.statistic[item] = _likelihood_ratio(study.X[:, item], y)
-    chdtrc(tests.df, tests.statistic, out=tests.p)
-    for item in np.flatnonzero(sparse):
-        table = sorted(zip(sizes[item].tolist(), counts[item, :, 1].tolist(), strict=True))
-        tests.test[item], tests.p[item] = _fisher(tuple(level for level in table if level[0]), seed)
+    answers = np.require(study.X, requirements=["C", "W"])
+    counts, numeric = tabulate(answers, outcome.rows, outcome.events, outcome.weights, most_levels)
+    counts[numeric] = 0
+    effects: Floats = np.ones(len(study.items))
+    patients = None
+    if not outcome.is_exact:
+        effects = item_effects(study, outcome, Design.of(study, tabulated=True))
+        patients = outcome.patient_count * (~np.isnan(answers[outcome.rows])).mean(axis=0)
+        counts /= effects[:, None, None]
+    tests = table_tests(counts, seed, patients)
+    for item in numeric.nonzero()[0]:
+        if (statistic := _likelihood_ratio(answers[outcome.rows, item], outcome)) is not None:
+            tests.test[item], tests.df[item] = "likelihood-ratio", 1
+            tests.statistic[item] = statistic / effects[item]
+    tests.p[numeric] = chdtrc(1, tests.statistic[numeric])
     return tests
+
+
+def item_effects(study: Study, outcome: Likelihood, design: Design) -> Floats:
+    """Each item's design effect as the only one in a model: the mean of its columns'."""
+    effects = outcome.effects_alone(design.matrix(study.X).T[:, outcome.rows])
+    sums, widths = (np.bincount(design.items, part, len(study.items)) for part in (effects, None))
+    count = outcome.patient_count
+    return np.where(widths, sums / np.maximum(widths, 1) * count / max(count - 1, 1), 1)
 
 
 def screen_items(study: Study, settings: Settings, level: float = SCREEN_LEVEL) -> Ints:
@@ -100,23 +95,15 @@ def _spellings(header: str, aliases: tuple[str, ...]) -> frozenset[str]:
     return frozenset(map(loose_name, (header, bare(header), *aliases)))
 
 
-def _likelihood_ratio(answers: Floats, y: Bools) -> float:
-    rate = y.mean()
-    design = np.array([np.ones(len(y)), answers - answers.mean()]).T
-    fit = solve_logistic(design, y, start=np.array([log(rate / (1 - rate)), 0]))
-    return max(2 * (fit.log_likelihood - len(y) * (rate * log(rate) + (1 - rate) * log(1 - rate))), 0)
-
-
-@lru_cache(maxsize=4096)  # neighbouring folds often meet the same table
-def _fisher(table: tuple[tuple[int, int], ...], seed: int) -> tuple[str, float]:
-    """The test's name and two-sided p for each level's (patients, events), smallest level first."""
-    sizes, events = (np.array(part, np.int64) for part in zip(*table, strict=True))
-    if 2 * events.sum() > sizes.sum():
-        events = sizes - events
-    if prod(min(size, int(events.sum())) + 1 for size, _ in table[:-1]) <= _MOST_TABLES:
-        return "fisher", fisher_by_enumeration(sizes, events)
-    drawn = np.random.default_rng(seed).multivariate_hypergeometric(sizes, events.sum(), _SAMPLED_TABLES)
-    log_factorials = gammaln(np.arange(sizes[-1] + 1) + 1)
-    tables = np.vstack([events, drawn])  # the observed table counts too, so that p is never 0
-    rarity = (log_factorials[tables] + log_factorials[sizes - tables]).sum(axis=1)
-    return "fisher-sampled", float(np.mean(rarity >= rarity[0] - log(SAME_CHANCE)))
+def _likelihood_ratio(answers: Floats, outcome: Logistic) -> float | None:
+    """None if all who answered have the same outcome."""
+    if (gaps := np.isnan(answers)).any():
+        answers, outcome = answers[~gaps], outcome.among(~gaps)
+    total = outcome.weights.sum()
+    rate = outcome.weights @ outcome.events / total
+    if not 1e-12 < rate < 1 - 1e-12:
+        return None
+    columns, start = np.ones((2, len(answers))), np.array([log(rate / (1 - rate)), 0])
+    columns[1] = answers - answers[len(answers) // 2]
+    likelihood = newton(columns, outcome.events, outcome.weights, np.zeros(2), start)[1]
+    return max(2 * (likelihood - total * (rate * log(rate) + (1 - rate) * log(1 - rate))), 0)

@@ -98,22 +98,23 @@ def test_of_two_copies_one_stays():
 
 
 @pytest.mark.parametrize("spared", ["a", "b"])
-def test_a_level_without_events_gets_no_ratio_but_its_test(spared):
+def test_a_level_without_events_gets_firths_ratio_and_its_test(spared):
     frame = cohort()
     frame.loc[frame["arm"] == spared, "died"] = 0
     result = screen(frame, **FOLLOW_UP)
     arm = result.model[result.model["item"] == "arm"]
-    assert arm["ratio"].isna().tolist() == [True, spared == "a"]
+    assert arm["separated"].tolist() == [True, spared == "a"]
     assert arm["kept"].all()
-    assert result.model["ratio"][result.model["item"] != "arm"].notna().all()
-    assert any("No finite hazard ratio for arm" in note for note in result.notes)
+    assert np.isfinite(result.model[["ratio", "low", "high"]]).all(axis=None)
+    assert (arm["low"].iloc[0] > 1) if spared == "a" else (arm["high"].iloc[0] < 1)
+    assert any("Separation in arm" in note for note in result.notes)
 
 
 def test_an_item_that_orders_the_deaths_is_named():
     frame = cohort().assign(years=np.linspace(0.01, 3, 240), clock=np.linspace(50, 1, 240))
     result = screen(frame, **FOLLOW_UP)
-    assert np.isnan(result.model.set_index("item").loc["clock", "ratio"])
-    assert any("No finite hazard ratio" in note and "clock" in note for note in result.notes)
+    assert result.model.set_index("item").loc["clock", "separated"]
+    assert any("Separation in" in note and "clock" in note for note in result.notes)
     assert any("did not converge" in note for note in result.notes)
 
 
@@ -122,4 +123,4 @@ def test_a_screen_that_passes_nothing_is_a_valid_result():
     result = screen(frame, **FOLLOW_UP)
     assert result.model.empty
     assert result.univariate["p"].item() == pytest.approx(1)
-    assert "no item passed" in result.findings[0]
+    assert result.findings[-1] == "The model holds no item."

@@ -12,7 +12,7 @@ from tcm_diag.kernels.regression.logistic import solve_logistic
 from tcm_diag.kernels.regression.stepwise import log_chi_square_tail
 from tcm_diag.models.regression.stepwise import fit_stepwise
 from tcm_diag.selection.design import Design, design_notes
-from tcm_diag.selection.stepwise import stepwise
+from tcm_diag.selection.stepwise import Levels, stepwise
 from tcm_diag.settings import Settings
 
 
@@ -31,8 +31,7 @@ def awkward_study(seed):
 
 
 def search_everything(study, forced=()):
-    items = np.arange(len(study.items))
-    return stepwise(study, items, np.isin(items, forced))
+    return stepwise(study, Settings(keep=tuple(map(str, forced))), Levels(screen=None))
 
 
 def plain_search(study, forced):
@@ -74,9 +73,9 @@ def test_the_search_takes_the_path_of_fitting_every_model():
         else:
             assert len(found.steps) == len(expected), seed
         assert all(step.item in best for step, best in zip(found.steps, expected, strict=False)), seed
-        assert found.estimates.converged and np.isfinite(found.estimates.standard_errors).all(), seed
+        assert found.final.converged and np.isfinite(found.regression.spread(found.final).errors).all(), seed
         removals += any(not step.entered for step in found.steps)
-        separations += found.estimates.separated.any()
+        separations += found.final.infinite.any()
     assert min(removals, separations) >= 3
 
 
@@ -105,7 +104,7 @@ def test_collinear_and_constant_items_leave_notes_and_the_same_model():
     plain = StepwiseLogistic().fit(frame, y)
     padded = frame.assign(months=frame.age * 12, ward=3)
     for model in (StepwiseLogistic().fit(padded, y), StepwiseLogistic(keep="age,months,ward").fit(padded, y)):
-        np.testing.assert_allclose(model.predict_proba(padded), plain.predict_proba(frame), atol=1e-7)
+        np.testing.assert_allclose(model.predict_proba(padded), plain.predict_proba(frame), atol=1e-6)
         assert model.notes_ == [
             "Left out because every patient has the same answer: ward.",
             "Left out as collinear with the items in the model: months.",

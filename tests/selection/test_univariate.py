@@ -7,7 +7,8 @@ import statsmodels.api as sm
 from scipy import stats
 
 from tcm_diag import Study
-from tcm_diag.selection import univariate
+from tcm_diag.selection import contingency
+from tcm_diag.selection.contingency import table_test
 from tcm_diag.selection.univariate import univariate_tests
 
 
@@ -40,10 +41,44 @@ def test_chi_square_has_no_continuity_correction(seed):
 
 
 def test_fisher_takes_over_below_an_expected_count_of_one():
-    assert result_of([[7, 3], [83, 7]])[0] == "chi-square"  # exactly 1
+    assert result_of([[7, 3], [83, 7]])[0] == "yates"  # exactly 1
     name, statistic, p = result_of([[6, 3], [84, 7]])
     assert name == "fisher" and np.isnan(statistic)
     assert p == pytest.approx(stats.fisher_exact([[6, 3], [84, 7]]).pvalue)
+
+
+@pytest.mark.parametrize(
+    ("table", "expected"),
+    [
+        ([[10, 10], [10, 9]], "fisher"),  # 39 patients
+        ([[10, 10], [10, 10]], "chi-square"),
+        ([[7, 3], [13, 17]], "chi-square"),  # an expected count of exactly 5
+        ([[7, 2], [13, 18]], "yates"),
+        ([[20, 20], [20, 20], [5, 4]], "fisher"),  # two cells of six are below 5
+        ([[30, 10], [30, 10], [12, 4]], "chi-square"),  # one is
+        ([[3, 0], [4, 0]], "none"),
+    ],
+)
+def test_the_rule_of_chinese_journals(table, expected):
+    name, statistic, p = result_of(table)
+    assert name == expected == table_test(np.transpose(table))[0]
+    if name in ("chi-square", "yates"):
+        assert (statistic, p) == pytest.approx(stats.chi2_contingency(table, name == "yates")[:2])
+
+
+def test_a_sparse_table_of_three_groups_matches_r():
+    table = np.array([[5, 1, 0], [2, 4, 1], [0, 2, 6], [0, 0, 0]])
+    name, _, _, p = table_test(table)
+    assert (name, p) == ("fisher-sampled", pytest.approx(0.002369, abs=0.002))  # fisher.test
+    assert table_test(table[::-1])[3] == p
+
+
+def test_a_test_uses_the_answers_given():
+    random = np.random.default_rng(1)
+    X, y = np.column_stack([random.integers(2, size=90), random.normal(size=90)]), random.random(90) < 0.4
+    given = random.random(90) > 0.4 * y
+    gappy = univariate_tests(Study.from_arrays(np.where(given[:, None], X, np.nan), y))
+    np.testing.assert_allclose(gappy.p, univariate_tests(Study.from_arrays(X[given], y[given])).p)
 
 
 def test_fisher_holds_in_a_large_study():
@@ -60,8 +95,8 @@ def test_fisher_on_more_levels_matches_its_definition(seed):
 
 def test_fisher_samples_with_the_seed_when_tables_are_too_many(monkeypatch):
     table = [[0, 1], [9, 2], [5, 6], [8, 1]]
-    monkeypatch.setattr(univariate, "_MOST_TABLES", 1)
-    monkeypatch.setattr(univariate, "_fisher", univariate._fisher.__wrapped__)
+    monkeypatch.setattr(contingency, "_MOST_TABLES", 1)
+    monkeypatch.setattr(contingency, "_fisher", contingency._fisher.__wrapped__)
     assert result_of(table)[::2] == ("fisher-sampled", pytest.approx(plain_fisher(table), abs=0.005))
     assert result_of(table)[2] == result_of(table[::-1])[2] != result_of(table, seed=1)[2]
 

@@ -19,13 +19,16 @@ def separated_columns(columns: Floats, weights: Floats, coefficients: Floats) ->
 
     They are the ones that the rows still in doubt cannot determine, once the certain rows are set aside.
     """
-    logits, doubtful = combine(columns, coefficients), weights.copy()
+    logits, doubtful, certain = combine(columns, coefficients), weights.copy(), 0
     for i in range(len(logits)):
         if abs(logits[i]) > _CERTAIN:
             doubtful[i] = 0
+            certain += 1
+    separated = np.zeros(len(columns), np.bool_)
+    if not certain:
+        return separated
     gram = weighted_gram(columns, doubtful)
     factor = cholesky(gram)
-    separated = np.zeros(len(gram), np.bool_)
     for j in range(len(gram)):
         if factor[j, j] == 0:
             separated[j] = True

@@ -11,32 +11,34 @@ SAME_CHANCE = 1 + 1e-7  # tables whose chances differ by rounding alone count as
 
 
 @kernel
-def tabulate(X: Floats, y: Bools, most_levels: Ints) -> tuple[Ints, Bools]:
-    """Counts by (item, answer, outcome), answers in order of appearance; and the items with too many."""
-    n_rows, n_items = X.shape
+def tabulate(X: Floats, rows: Ints, y: Floats, weights: Floats, most_levels: Ints) -> tuple[Floats, Bools]:
+    """These rows' weights by (item, answer given, outcome); and the items with too many answers."""
+    n_items = X.shape[1]
     width = 1
     for most in most_levels:
         width = max(width, most)
-    counts, overflowed = np.zeros((n_items, width, 2), np.int64), np.zeros(n_items, np.bool_)
+    counts, overflowed = np.zeros((n_items, width, 2)), np.zeros(n_items, np.bool_)
     answers = np.empty(width)
     for item in range(n_items):
         seen = 0
-        for row in range(n_rows):
-            level = seen
+        for at in range(len(rows)):
+            level, answer = seen, X[rows[at], item]
+            if math.isnan(answer):
+                continue
             for known in range(seen):
-                level = known if answers[known] == X[row, item] else level
+                level = known if answers[known] == answer else level
             if level == most_levels[item]:
                 overflowed[item] = True
                 break
             if level == seen:
-                answers[level] = X[row, item]
+                answers[level] = answer
                 seen += 1
-            counts[item, level, 1 if y[row] else 0] += 1
+            counts[item, level, 1 if y[at] else 0] += weights[at]
     return counts, overflowed
 
 
 @kernel
-def collapse(columns: Floats, y: Bools) -> tuple[Floats, Floats, Floats]:
+def collapse(columns: Floats, y: Floats) -> tuple[Floats, Floats, Floats]:
     """Each run of equal rows as one: its columns, its share of events and its number of patients."""
     size, n_rows = columns.shape
     opens_run = np.zeros(n_rows, np.bool_)
@@ -73,15 +75,22 @@ def fisher_by_enumeration(sizes: Ints, events: Ints) -> float:
             chances[level, count] = _binomial(count, sizes[level], all_events / patients)
         observed *= chances[level, events[level]]
 
+    both = np.zeros(all_events + 1)  # the chance of each count in the two largest levels together
+    for count in range(min(sizes[-2] + sizes[-1], all_events) + 1 if levels > 3 else 0):
+        both[count] = _binomial(count, sizes[-2] + sizes[-1], all_events / patients)
+
     counts, tail = np.zeros(levels - 2, np.int64), 0.0  # of the small levels; the two largest share the rest
     while True:
         left, chance = all_events, 1.0
         for level in range(levels - 2):
             left -= counts[level]
             chance *= chances[level, counts[level]]
-        for count in range(min(left, sizes[-2]) + 1):
-            table = chance * chances[-2, count] * chances[-1, left - count]
-            tail += table if table <= observed else 0.0
+        if levels > 3 and left >= 0 and chance * both[left] <= observed:  # then so is each of its tables
+            tail += chance * both[left]
+        else:
+            for count in range(min(left, sizes[-2]) + 1):
+                table = chance * chances[-2, count] * chances[-1, left - count]
+                tail += table if table <= observed else 0.0
         level = 0
         while level < levels - 2 and counts[level] == min(sizes[level], all_events):
             counts[level] = 0

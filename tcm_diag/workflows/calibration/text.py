@@ -8,9 +8,9 @@ import pandas as pd
 from tcm_diag.data.study import Study
 from tcm_diag.messages import Message
 from tcm_diag.models.catalogue import describe_models
+from tcm_diag.selection.methods import describe_cox
 from tcm_diag.settings import Settings
 from tcm_diag.workflows.calibration.tables import FIGURES, REJECTION_LEVEL
-from tcm_diag.workflows.outcome.screen.cox import describe_cox_screen
 from tcm_diag.workflows.outcome.shared import horizon_methods, selection_methods, unused_time_notes
 
 
@@ -84,7 +84,7 @@ def describe_fitting(
 ) -> list[Message]:
     sentences = horizon_methods(study)
     if screens and study.time is not None:
-        sentences += describe_cox_screen(study, settings)
+        sentences += describe_cox(study, settings, shrunk=False)
     elif screens:
         sentences += selection_methods(settings, stepwise=True)
     described = _describe_calibrators(settings)

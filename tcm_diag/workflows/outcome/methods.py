@@ -9,8 +9,8 @@ from tcm_diag.messages import Message
 from tcm_diag.models.catalogue import CATALOGUE, describe_models
 from tcm_diag.models.outcome import DEFAULT_CUTOFF, is_screened
 from tcm_diag.options import Settings
+from tcm_diag.selection.methods import describe_cox, describe_screen, describe_stepwise, firth_methods
 from tcm_diag.workflows.follow_up import describe_follow_up
-from tcm_diag.workflows.outcome.shared import selection_methods
 from tcm_diag.workflows.syndromes.shared import describe_ranking
 
 
@@ -20,7 +20,7 @@ def describe_outcome_model(
     """What `fit_outcome` did, up to the cut-off. `notes` are those that its fits left."""
     sentences = describe_follow_up(study, [model])
     if is_screened(model):
-        sentences += selection_methods(settings, stepwise=False)
+        sentences += describe_screen(study, settings)
     return sentences + describe_fits([model], study, settings, notes)
 
 
@@ -32,7 +32,10 @@ def describe_fits(
     if any(CATALOGUE[model].ranks_items for model in models):
         sentences.append(describe_ranking(settings.method, settings))
     if "stepwise" in models:
-        sentences += selection_methods(settings, stepwise=True)
+        sentences += describe_stepwise(study, settings)
+    if "cox" in models:
+        sentences += describe_cox(study, settings)
+    sentences += firth_methods(notes)
     return sentences + describe_models(models, settings) + _describe_gaps(models, study)
 
 

@@ -2,21 +2,16 @@
 
 from typing import Any
 
-import numpy as np
 import pandas as pd
-from scipy.special import ndtr
 
-from tcm_diag.arrays import Floats
 from tcm_diag.data.study import Study
 from tcm_diag.messages import Message
-from tcm_diag.metrics.roc import Z_95
 from tcm_diag.problems import InputError
 from tcm_diag.selection.stepwise import ENTRY_LEVEL, REMOVAL_LEVEL
 from tcm_diag.selection.univariate import SCREEN_LEVEL, require_items
 from tcm_diag.settings import Settings
 from tcm_diag.workflows.common import Data, open_study
 
-ENOUGH_EVENTS_PER_VARIABLE = 10
 _SUSPECT_AUC = 0.99
 
 
@@ -113,35 +108,3 @@ def giveaway_notes(summary: pd.DataFrame) -> list[Message]:
             auc=_SUSPECT_AUC,
         )
     ]
-
-
-def screen_cautions(study: Study) -> list[Message]:
-    """What a reader of `screen`'s tables should know, whether its models are logistic or Cox's."""
-    cautions = []
-    if np.isnan(study.X).any():
-        cautions.append(
-            Message(
-                "The screen and the model use imputed answers; the baseline table uses the answers given."
-            )
-        )
-    if censored := int(study.censored.sum()):
-        cautions.append(
-            Message(
-                "Patients censored before the horizon, who are in the Cox models but not in the baseline "
-                "table: {count}.",
-                count=censored,
-            )
-        )
-    if study.groups is not None and len(np.unique(study.groups)) < len(study):
-        cautions.append(
-            Message("These tests take rows as independent, so rows of one group make p values too small.")
-        )
-    return cautions
-
-
-def ratio_columns(coef: Floats, se: Floats) -> dict[str, Floats]:
-    """Odds or hazard ratios, with their 95% Wald intervals and tests."""
-    with np.errstate(over="ignore"):  # an item in tiny units
-        ratio, low, high = np.exp([coef, coef - Z_95 * se, coef + Z_95 * se])
-    p = 2 * ndtr(-np.abs(coef / se))
-    return {"coef": coef, "se": se, "ratio": ratio, "low": low, "high": high, "p": p}

@@ -4,9 +4,12 @@ import statsmodels.api as sm
 from scipy.optimize import minimize
 from scipy.special import expit, log_expit
 
+from tcm_diag import Study
 from tcm_diag.kernels.regression.algebra import cholesky, cholesky_inverse, weighted_gram
 from tcm_diag.kernels.regression.logistic import solve_logistic
-from tcm_diag.selection.firth import finite_estimates, independent_columns
+from tcm_diag.selection.design import Design
+from tcm_diag.selection.likelihoods import Logistic
+from tcm_diag.selection.regression import Regression
 
 
 def cohort(seed, patients=300, columns=5):
@@ -15,9 +18,16 @@ def cohort(seed, patients=300, columns=5):
     return design, (random.random(patients) < expit(design @ random.normal(size=columns))).astype(float)
 
 
+def regression(design, y):
+    """The design's first column is the intercept."""
+    study = Study.from_arrays(np.asarray(design, float)[:, 1:], y)
+    return Regression.of(study, Logistic.of(study), Design.of(study))
+
+
 def estimates(design, y):
-    design, y = np.asarray(design, float), np.asarray(y, float)
-    return finite_estimates(np.ascontiguousarray(design.T), y, np.ones(len(y)), np.zeros(design.shape[1]))
+    whole = regression(design, y)
+    fit = whole.finite(whole.fit(np.arange(len(whole.owners))))
+    return fit._replace(coefficients=whole.coefficients(fit))
 
 
 @pytest.mark.parametrize("size", [1, 2, 5, 8])
@@ -36,7 +46,9 @@ def test_plain_fit_matches_statsmodels_in_any_units(seed):
     ours, theirs = solve_logistic(design, y), sm.Logit(y, design).fit(disp=0, tol=1e-10)
     assert ours.converged
     np.testing.assert_allclose(ours.coefficients, theirs.params, rtol=1e-6)
-    np.testing.assert_allclose(estimates(design, y).standard_errors, theirs.bse, rtol=1e-4)
+    whole = regression(design, y)
+    errors = whole.spread(whole.fit(np.arange(len(whole.owners)))).errors / whole.scales
+    np.testing.assert_allclose(errors, theirs.bse, rtol=1e-4)
     assert ours.log_likelihood == pytest.approx(theirs.llf)
 
 
@@ -68,13 +80,13 @@ def test_a_dependent_column_changes_nothing():
     np.testing.assert_allclose(
         solve_logistic(wider, y).coefficients, [*solve_logistic(design, y).coefficients, 0, 0]
     )
-    assert independent_columns(np.ascontiguousarray(wider.T)).tolist() == [True] * 5 + [False] * 2
+    assert cholesky(wider.T @ wider).diagonal().astype(bool).tolist() == [True] * 5 + [False] * 2
 
 
 def test_firth_adds_half_a_patient_to_each_cell_of_a_two_by_two_table():
     fit = estimates(np.column_stack([np.ones(6), [0, 0, 0, 0, 1, 1]]), [0, 0, 1, 1, 1, 1])
     assert fit.converged
-    assert fit.separated.tolist() == [False, True]
+    assert fit.infinite.tolist() == [False, True]
     np.testing.assert_allclose(fit.coefficients, [0, np.log(2.5 / 0.5)], atol=1e-6)
 
 
@@ -89,7 +101,7 @@ def test_firth_maximises_the_penalised_likelihood_under_complete_separation(seed
         return -log_expit(np.where(y, logits, -logits)).sum() - np.linalg.slogdet(information)[1] / 2
 
     fit = estimates(design, y)
-    assert fit.converged and fit.separated[1]
+    assert fit.converged and fit.infinite[1]
     np.testing.assert_allclose(fit.coefficients, minimize(loss, np.zeros(3)).x, rtol=1e-3, atol=1e-3)
 
 
@@ -97,10 +109,10 @@ def test_separation_by_a_combination_of_items_is_found():
     design, y = cohort(3, columns=2)
     a, b = np.random.default_rng(0).integers(2, size=(2, len(y)))
     y = np.where(a == b, y, a)
-    assert estimates(np.column_stack([design, a, b]), y).separated.tolist() == [False, False, True, True]
+    assert estimates(np.column_stack([design, a, b]), y).infinite.tolist() == [False, False, True, True]
 
 
 def test_an_outlier_that_is_fitted_with_certainty_is_not_separation():
     design, y = cohort(4, columns=2)
     design[0, 1], y[0] = 1e3 * np.sign(solve_logistic(design, y).coefficients[1]), 1
-    assert not estimates(design, y).separated.any()
+    assert not estimates(design, y).infinite.any()

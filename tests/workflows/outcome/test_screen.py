@@ -161,5 +161,5 @@ def test_cox_tables_say_whom_the_baseline_table_leaves_out_and_what_is_imputed()
     patients.loc[:9, "age"] = None
     result = screen(patients, outcome="outcome", time="years", horizon=2)
     censored = 300 - result.baseline.query("item == 'albumin'").patients.item()
-    assert censored and any(note.endswith(f"baseline table: {censored}.") for note in result.notes)
-    assert any("use imputed answers" in note for note in result.notes)
+    assert censored and any(note.endswith(f"leaves out: {censored}.") for note in result.notes)
+    assert any("Nelson-Aalen" in sentence for sentence in result.methods)

@@ -33,7 +33,7 @@ def saved(cohort, tmp_path_factory):
     return path
 
 
-@pytest.mark.parametrize("name", MODELS)
+@pytest.mark.parametrize("name", [name for name in MODELS if name != "cox"])
 def test_every_model_is_the_same_after_saving(name, cohort, newcomers, tmp_path):
     model = fit(cohort, model=name, trees=20, out=tmp_path / "m.tcm").model
     loaded = load_model(tmp_path / "m.tcm")

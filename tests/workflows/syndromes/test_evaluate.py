@@ -7,6 +7,8 @@ from tcm_diag.metrics import average_precision, hamming_loss
 from tcm_diag.models.catalogue import MODELS
 from tcm_diag.validation.splits import k_fold
 
+WITHOUT_FOLLOW_UP = [name for name in MODELS if name != "cox"]
+
 
 def noise(seed, n=200, items=150):
     random = np.random.default_rng(seed)
@@ -80,7 +82,7 @@ def test_noise_scores_at_chance_unless_items_are_chosen_first():
 
 
 def test_noise_scores_at_chance_for_every_model():
-    result = compare(noise(1, n=400, items=40), models=MODELS, folds=4, trees=40)
+    result = compare(noise(1, n=400, items=40), models=WITHOUT_FOLLOW_UP, folds=4, trees=40)
     assert (result.labels.groupby("model")["auc"].mean() - 0.5).abs().max() < 0.05
     against_prevalence = result.differences.query("against == 'prevalence' and metric == 'average_precision'")
     assert against_prevalence["within_noise"].all()
@@ -103,7 +105,7 @@ def test_few_patients_and_rare_or_absent_syndromes_do_not_stop_any_model():
     study = Study.from_arrays(
         X, np.column_stack([np.arange(17) < 7, np.arange(17) < 3, np.arange(17) < 1, np.zeros(17)])
     )
-    result = compare(study, models=MODELS, neighbors=3, trees=10)
+    result = compare(study, models=WITHOUT_FOLLOW_UP, neighbors=3, trees=10)
     assert result.summary["hamming_loss"].notna().all()
     assert result.labels.query("label == 'y3'")[["auc", "sensitivity"]].isna().all(axis=None)
     assert result.folds["average_precision"].isna().any()

@@ -4,19 +4,17 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from tcm_diag.data.study import Study
 from tcm_diag.messages import Message
-from tcm_diag.models.base import Learner, Predictor
+from tcm_diag.models.base import Learner
 from tcm_diag.models.catalogue import learner
 from tcm_diag.models.outcome import outcome_learner
-from tcm_diag.models.regression.stepwise import as_predictor
+from tcm_diag.models.regression.plain_logistic import fit_plain_logistic
 from tcm_diag.models.screened import fit_on_items
 from tcm_diag.options import FOLDS, Settings
 from tcm_diag.result import Result
-from tcm_diag.selection.stepwise import stepwise
 from tcm_diag.selection.univariate import screen_items
 from tcm_diag.validation.loop import tally
 from tcm_diag.workflows.command import Call
@@ -55,13 +53,8 @@ def run(call: Call) -> Result:
 def _with_items_from_everyone(model: str, study: Study, settings: Settings) -> Learner:
     """The paper's order of steps: items are chosen once, and only the rest is refitted in each fold."""
     if model == "stepwise":
-        return partial(fit_on_items, _fit_every_item, columns=learner(model)(study, settings).used)
+        return partial(fit_on_items, fit_plain_logistic, columns=learner(model)(study, settings).used)
     return partial(fit_on_items, learner(model), columns=screen_items(study, settings))
-
-
-def _fit_every_item(study: Study, settings: Settings) -> Predictor:
-    items = np.arange(len(study.items))
-    return as_predictor(stepwise(study, items, np.ones(len(items), bool)), study)
 
 
 def _findings(tables: dict[str, pd.DataFrame], names: list[str]) -> list[Message]:

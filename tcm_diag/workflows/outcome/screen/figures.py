@@ -20,13 +20,13 @@ from tcm_diag.report.figures.canvas import (
 from tcm_diag.report.figures.plan import Plan, pages
 from tcm_diag.report.table import number
 from tcm_diag.report.wording import Wording
-from tcm_diag.workflows.outcome.screen.views import AFTER_SELECTION, ratio_heading
+from tcm_diag.workflows.outcome.screen.views import AFTER_SELECTION, final_terms, ratio_heading
 
 _WIDEST_RATIO = 1000.0  # past this an interval runs off the axis, so that the others stay legible
 
 
 def figures(words: Wording) -> Iterator[Plan]:
-    model = words.result["model"].dropna(subset="ratio")
+    model = final_terms(words.result).dropna(subset="ratio")
     caption = [Message("The model's ratios with 95% intervals, on a logarithmic axis."), AFTER_SELECTION]
     for name, places in pages("ratios", range(len(model)), 36):
         yield Plan(name, words.paragraph(caption), partial(_ratios, words, model.iloc[list(places)]))
