@@ -2,6 +2,7 @@ from .api import calibrate as calibrate
 from .api import check as check
 from .api import compare as compare
 from .api import crossval as crossval
+from .api import describe as describe
 from .api import evaluate as evaluate
 from .api import fit as fit
 from .api import form as form

@@ -110,6 +110,113 @@ def check(
     200
     """
 
+def describe(
+    data: Data | None = None,
+    *,
+    by: str | None = None,
+    seed: int = 0,
+    labels: str | Sequence[str] | None = None,
+    outcome: str | None = None,
+    time: str | None = None,
+    horizon: float | None = None,
+    items: str | Sequence[str] | None = None,
+    exclude: str | Sequence[str] | None = None,
+    id: str | None = None,
+    group: str | None = None,
+    split: str | Sequence[str] | None = None,
+    positive: object | None = None,
+    na: object | None = None,
+    kind: object | None = None,
+    levels: object | None = None,
+    blank: object | None = None,
+    frequency: str | None = None,
+    min_count: int | None = None,
+    missing: str = 'impute',
+    scale: Scale | Place | None = None,
+    sheet: str | int | None = None,
+    encoding: str | None = None,
+    out: Place | None = None,
+    jobs: int | None = None,
+    force: bool = False,
+    lang: str | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> Result:
+    r"""Describe the patients, as a paper's first table does.
+
+    By syndrome, by outcome or by any column, with the test that fits each item. With a follow-up time, also its median and Kaplan-Meier curves.
+
+    Parameters
+    ----------
+    data : Data, optional
+        The patients' file. Without it, a built-in simulated cohort.
+    by : str, optional
+        The column whose answers are the groups. By default, the syndromes or the outcome.
+    seed : int, default 0
+        Seed of everything random.
+    labels : str | Sequence[str], optional
+        The syndromes' columns: a,b,c or last:6 or first:6, or one column that lists them.
+    outcome : str, optional
+        The outcome's column.
+    time : str, optional
+        The follow-up time's column.
+    horizon : float, optional
+        The outcome is the event by this time.
+    items : str | Sequence[str], optional
+        Use only these columns as items.
+    exclude : str | Sequence[str], optional
+        Leave these columns out.
+    id : str, optional
+        The column that identifies a patient.
+    group : str, optional
+        Rows with one value here stay in one fold.
+    split : str | Sequence[str], optional
+        A column that lists a patient's symptoms in one cell.
+    positive : object, optional
+        The value that means yes.
+    na : object, optional
+        Codes that mean missing, or none if there are none.
+    kind : object, optional
+        What an item is: categorical, graded or numeric.
+    levels : object, optional
+        The order of an item's answers. The first is a regression's reference.
+    blank : object, optional
+        What an empty cell means.
+    frequency : str, optional
+        Each row stands for that many patients.
+    min_count : int, optional
+        Leave out listed symptoms and syndromes that fewer patients have.
+    missing : str, default 'impute'
+        What to do about missing answers.
+    scale : Scale | Place, optional
+        A scale's name or file, or none.
+    sheet : str | int, optional
+        The workbook's sheet.
+    encoding : str, optional
+        The text file's encoding, such as gb18030.
+    out : Place, optional
+        Save the tables and a report here.
+    jobs : int, optional
+        Cores to use. By default, all.
+    force : bool, default False
+        Replace earlier results.
+    lang : str, optional
+        The language. By default, your computer's.
+    progress : callable, optional
+        Called with the steps done and the steps in all.
+
+    Returns
+    -------
+    Result
+        Its main table is `characteristics`.
+
+    Examples
+    --------
+    >>> import tcm_diag
+    >>> table = tcm_diag.describe(outcome="outcome").characteristics
+    >>> table.query("item == 'age'")["test"].unique().tolist()
+    ['t']
+    """
+
 def select(
     data: Data | None = None,
     *,

@@ -61,6 +61,8 @@ CASES = {
     "explain": lambda: tcm_diag.predict(
         tcm_diag.fit(syndromes(), model="real", k=4, trees=20).model, syndromes(3, seed=1), explain=True
     ),
+    "describe": lambda: tcm_diag.describe(syndromes(60).drop(columns=["苔腻", "苔白", "乏力", "嗳气"])),
+    "describe-outcome": lambda: tcm_diag.describe(outcome(gaps=True), horizon=3),
     "check": lambda: tcm_diag.check(syndromes()),
     "scale": lambda: tcm_diag.show_scale(),
     "screen": lambda: tcm_diag.screen(outcome(gaps=True)),

@@ -1,8 +1,9 @@
-"""Kaplan-Meier curves, of the event and of censoring."""
+"""Kaplan-Meier curves, of the event and of censoring, and the log-rank test."""
 
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.special import chdtrc
 
 from tcm_diag.arrays import Bools, Floats, Ints
 from tcm_diag.metrics.roc import Z_95
@@ -71,3 +72,25 @@ def _product_limit(time: Floats, counted: Bools, leaves_first: Bools) -> Surviva
     events, gone = (np.bincount(place[rows], minlength=len(times)) for rows in (counted, leaves_first))
     at_risk = sizes[::-1].cumsum()[::-1] - gone
     return Survival(times, at_risk, events, np.cumprod(1 - events / np.maximum(at_risk, 1)))
+
+
+def log_rank(time: Floats, event: Bools, members: Bools) -> tuple[float, float, float]:
+    """The chi-square, its degrees of freedom and p, as in R's `survdiff`. `members` is (rows, groups)."""
+    moments = np.unique(time[event & members.any(axis=1)])
+    at_risk = np.array(
+        [group.sum() - np.sort(time[group]).searchsorted(moments) for group in members.T], float
+    )
+    events = np.array(
+        [
+            np.bincount(moments.searchsorted(time[group & event]), minlength=len(moments))
+            for group in members.T
+        ]
+    )
+    everyone, deaths = at_risk.sum(axis=0), events.sum(axis=0)
+    shares, weights = at_risk / everyone, deaths * (everyone - deaths) / np.maximum(everyone - 1, 1)
+    excess = (events - shares * deaths).sum(axis=1)
+    covariance = np.diag(shares @ weights) - (shares * weights) @ shares.T
+    if not (df := np.linalg.matrix_rank(covariance, tol=1e-9)):
+        return np.nan, np.nan, np.nan
+    statistic = excess @ np.linalg.pinv(covariance, 1e-10) @ excess
+    return float(statistic), float(df), float(chdtrc(df, statistic))

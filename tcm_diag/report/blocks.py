@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import ClassVar, Literal, TypeAlias
 
-from tcm_diag.report.table import Table
+from tcm_diag.report.table import Printed
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,7 @@ class NumberedTable:
     kind: ClassVar = "table"
     label: Label
     caption: str  # all that follows the label
-    table: Table
+    table: Printed
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ def usual_document(words: Wording, layout: Layout) -> Document:
     add_notes(document, Message("Notes"))
     if views := [view for view in layout.views_to_read(words) if not view.per_patient]:
         document.heading(Message("Tables"))
-        document.place(*map(document.table, views))
+        document.place(*(document.table(view, appendix=view.appendix) for view in views))
     if plans := list(layout.figures(words)):
         document.heading(Message("Figures"))
         document.place(*map(document.figure, plans))
@@ -27,6 +27,7 @@ def usual_document(words: Wording, layout: Layout) -> Document:
         document.paragraph(result.methods)
     document.references(level=2)
     add_provenance(document)
+    document.appendix()
     return document
 
 

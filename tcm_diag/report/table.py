@@ -48,13 +48,14 @@ class View:
     optional: tuple[str, ...] = ()  # columns that a narrow console does without, in this order
     numeric: tuple[str, ...] = ()  # columns of text that are laid out as figures
     detail: bool = False  # for the report, and too long for a screen
+    appendix: bool = False  # too long for the report's main text as well
     screen_only: bool = False  # stands in for such a table
     per_patient: bool = False  # never for a page
     name: str = ""  # by which another workflow can pick it
 
 
 @dataclass(frozen=True)
-class Table:
+class Printed:
     """A view as text, ready for any medium."""
 
     title: str
@@ -92,7 +93,7 @@ def first_only(shown: int, total: int) -> list[Message]:
     return [note] if shown < total else []
 
 
-def tabulate(view: View, words: Wording) -> Table:
+def tabulate(view: View, words: Wording) -> Printed:
     frame = view.frame
     spreads = {f"{name}_{end}" for name in frame for end in ("sd", "se", "q1", "q3", "low", "high")}
     columns = [name for name in frame if name not in spreads and name != view.group]
@@ -108,7 +109,7 @@ def tabulate(view: View, words: Wording) -> Table:
         subject = heading, row[columns[0]]
         blank, previous = view.once if subject == previous else (), subject
         groups.setdefault(heading, []).append(["" if name in blank else row[name] for name in columns])
-    return Table(
+    return Printed(
         words.say(view.title),
         [_heading(view, name, words) for name in columns],
         [frame[name].dtype.kind in "fiu" or name in {*_PERCENTAGES, *view.numeric} for name in columns],

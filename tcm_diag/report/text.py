@@ -10,7 +10,7 @@ from rich.cells import cell_len
 
 from tcm_diag.messages import Message
 from tcm_diag.report.layout import Layout
-from tcm_diag.report.table import Table, tabulate
+from tcm_diag.report.table import Printed, tabulate
 from tcm_diag.report.wording import SIMULATED, Wording
 from tcm_diag.report.wrapping import pieces, wrap
 
@@ -36,7 +36,7 @@ def as_text(words: Wording, layout: Layout, width: int) -> str:
     return "\n\n".join(filter(None, parts))
 
 
-def _table(table: Table, words: Wording, width: int) -> str:
+def _table(table: Printed, words: Wording, width: int) -> str:
     if _span(_column_widths(table)) > width:  # "0.812±0.031" reads as well, and often makes it fit
         table = _tightened(table)
     natural = dict(enumerate(_column_widths(table)))
@@ -55,7 +55,7 @@ def _table(table: Table, words: Wording, width: int) -> str:
     return "\n".join(lines + [line for note in notes for line in wrap(words.say(note), width, cell_len)])
 
 
-def _tightened(table: Table) -> Table:
+def _tightened(table: Printed) -> Printed:
     def tight(row: list[str]) -> list[str]:
         pairs = zip(row, table.numeric, strict=True)
         return [cell.replace(" ± ", "±").replace(", ", ",") if numeric else cell for cell, numeric in pairs]
@@ -63,7 +63,7 @@ def _tightened(table: Table) -> Table:
     return replace(table, groups=[(name, list(map(tight, rows))) for name, rows in table.groups])
 
 
-def _column_widths(table: Table) -> list[int]:
+def _column_widths(table: Printed) -> list[int]:
     """Each column's widest cell. Headings of figures wrap rather than widen it."""
     rows = [row for _, rows in table.groups for row in rows]
     widths = []
@@ -78,7 +78,7 @@ def _span(widths: Iterable[int], gap: int = _GAP) -> int:
     return sum(width + gap for width in widths) - gap
 
 
-def _fitted(natural: Widths, table: Table, width: int) -> tuple[Widths, int]:
+def _fitted(natural: Widths, table: Printed, width: int) -> tuple[Widths, int]:
     """The columns' widths and the gap between them: cramped if that keeps the table in one piece."""
     for gap, narrowest in _CRAMPED:
         widths = _squeezed(natural, table.numeric, width, gap, narrowest)
@@ -122,7 +122,7 @@ def _blocks(widths: Widths, keys: int, width: int, gap: int) -> list[list[int]]:
     return blocks
 
 
-def _block(table: Table, columns: list[int], widths: Widths, width: int, gap: int) -> list[str]:
+def _block(table: Printed, columns: list[int], widths: Widths, width: int, gap: int) -> list[str]:
     indents = ["" if numeric else "  " for numeric in table.numeric]  # or a wrapped line reads as a new row
 
     def lines_of(row: list[str]) -> list[str]:

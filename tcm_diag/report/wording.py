@@ -128,10 +128,10 @@ class Wording:
     def heading(self, column: str) -> str:
         if column in OF_AN_OUTCOME and column not in self.result.headings and self.is_of_one_outcome:
             return self.say(OF_AN_OUTCOME[column])
-        stem, _, end = column.rpartition("_")
-        if column not in COLUMNS and stem in COLUMNS and end in SPREADS:
-            return self.say(Message("{figure} ({spread})", figure=COLUMNS[stem], spread=SPREADS[end]))
-        return self.say(self.result.headings.get(column) or COLUMNS.get(column, column))
+        known, (stem, _, end) = COLUMNS | self.result.headings, column.rpartition("_")
+        if column not in known and stem in known and end in SPREADS:
+            return self.say(Message("{figure} ({spread})", figure=known[stem], spread=SPREADS[end]))
+        return self.say(known.get(column, column))
 
     def code(self, column: str, value: Any) -> Any:
         """A code or a boolean in words. Anything else is the user's own, and stays as it is."""

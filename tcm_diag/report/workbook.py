@@ -12,7 +12,7 @@ from tcm_diag.messages import Message
 from tcm_diag.report.blocks import NumberedTable
 from tcm_diag.report.document import Document
 from tcm_diag.report.files import open_workbook, write_cell
-from tcm_diag.report.table import Table
+from tcm_diag.report.table import Printed
 from tcm_diag.report.wording import SIMULATED, Wording
 
 # Larger tables are for programs, which read the CSV files, and would take seconds to write here.
@@ -96,7 +96,7 @@ def _write_readable(
     sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
 
 
-def _widths(tables: Sequence[Table]) -> list[int]:
+def _widths(tables: Sequence[Printed]) -> list[int]:
     """Each column's width over all the tables. Headings and long names wrap, so that a page holds them."""
     widths = {0: 0, 1: 0}
     for table in tables:
@@ -107,7 +107,7 @@ def _widths(tables: Sequence[Table]) -> list[int]:
     return [width + max(0, _NARROWEST_PAGE - sum(fitted)) // len(fitted) for width in fitted]
 
 
-def _ruled(table: Table) -> list[tuple[str, list[str]]]:
+def _ruled(table: Printed) -> list[tuple[str, list[str]]]:
     lines = [("head", table.headings)]
     for heading, rows in table.groups:
         lines += [("group", [heading])] * bool(heading) + [("body", row) for row in rows]

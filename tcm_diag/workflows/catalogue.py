@@ -1,6 +1,6 @@
 """The one list of commands, in the order in which a study uses them."""
 
-from tcm_diag.workflows import calibration
+from tcm_diag.workflows import calibration, describe
 from tcm_diag.workflows.files import check, scale, simulate
 from tcm_diag.workflows.outcome import crossval, screen
 from tcm_diag.workflows.prediction import fit, form, predict
@@ -10,6 +10,7 @@ COMMANDS = {
     command.name: command
     for command in (
         check.COMMAND,
+        describe.COMMAND,
         select.COMMAND,
         evaluate.COMMAND,
         compare.COMMAND,

@@ -14,6 +14,7 @@ KEPT = """
 Wilson Cohen Greenwood Nam Agostino
 REAL RF IG ML kNN AUC ROC ECE MCE EPV RPR SVM OR HR CI Logistic logistic Cox Platt Brier Jaccard Fisher
 Pearson Hosmer Lemeshow Wald Woolf Firth Efron Kaplan Meier Youden DeLong Breiman Zhang Zhou Liu Xu Nadeau
+Welch Mann Whitney Kruskal Wallis log rank
 Bengio Harrell Grambsch Therneau Wang Li Dang et al and sigmoid gamma logit crossval gastritis
 Kappa
 """
@@ -25,6 +26,8 @@ COMMANDS = [
     f"compare {FILE} --models prevalence,logistic,forest --folds 2 {SMALL}",
     f"predict 丙 {FILE} --explain",
     f"check {FILE} 乙.csv",
+    f"describe {FILE}",
+    "describe 丁.csv --outcome 结局 --time 年数 --horizon 2 --by 苔黄",
     "screen 丁.csv --outcome 结局 --exclude 年数",
     "screen 丁.csv --outcome 结局 --time 年数 --horizon 2",
     "crossval 丁.csv --outcome 结局 --exclude 年数 --folds 3,loo,holdout,bootstrap --repeats 2 "

@@ -1,11 +1,13 @@
 """Column widths and a type size with which a table fits the width of a page."""
 
+import math
+import re
 from dataclasses import dataclass
 from functools import lru_cache
 
 from rich.cells import cell_len
 
-from tcm_diag.report.table import Table
+from tcm_diag.report.table import Printed
 from tcm_diag.report.wrapping import pieces
 
 PADDING = 7.0  # points, on both sides of a cell together
@@ -23,7 +25,7 @@ class Band:
     small: bool
 
 
-def bands(table: Table, room: float) -> list[Band]:
+def bands(table: Printed, room: float) -> list[Band]:
     """The table in one piece if that is legible; else in several, each with the columns that name a row."""
     natural, unbroken, least = _needs(table)
 
@@ -39,15 +41,16 @@ def bands(table: Table, room: float) -> list[Band]:
     every = list(range(len(table.headings)))
     if fits(every, least, _SMALL):
         return [band(every)]
-    keys, runs = every[: table.keys], [[]]  # type: list[int], list[list[int]]
-    for column in every[table.keys :]:
-        if runs[-1] and not fits([*keys, *runs[-1], column], unbroken, _SMALL):
-            runs.append([])
-        runs[-1].append(column)
-    return [band(keys + run) for run in runs]
+    keys, rest = every[: table.keys], every[table.keys :]
+    for count in range(2, len(rest)):
+        size = math.ceil(len(rest) / count)
+        runs = [keys + rest[start : start + size] for start in range(0, len(rest), size)]
+        if all(fits(run, unbroken, _SMALL) for run in runs):
+            return list(map(band, runs))
+    return [band([*keys, column]) for column in rest] or [band(every)]
 
 
-def _needs(table: Table) -> tuple[list[float], list[float], list[float]]:
+def _needs(table: Printed) -> tuple[list[float], list[float], list[float]]:
     """Each column's ems: with nothing wrapped; with no figure wrapped; with intervals on a second line."""
     rows = [row for _, rows in table.groups for row in rows]
     natural, unbroken, least = [], [], []
@@ -69,8 +72,7 @@ def _needs(table: Table) -> tuple[list[float], list[float], list[float]]:
 
 
 def _halves(cell: str) -> list[str]:
-    figure, bracket, rest = cell.partition(" (")
-    return [figure, bracket + rest]
+    return re.split(r" (?=[(±])", cell)
 
 
 def _shared(floor: list[float], ceiling: list[float], room: float) -> list[float]:
@@ -91,7 +93,7 @@ def _ems(text: str) -> float:
 
 
 def _em(character: str) -> float:
-    if cell_len(character) == 2 or character in "±×≥≤–−":  # Word may set these signs in the Chinese font
+    if cell_len(character) == 2:
         return 1.0
     if character in _NARROW:
         return 0.32
