@@ -747,10 +747,12 @@ def screen(
 def crossval(
     data: Data | None = None,
     *,
-    model: str = 'stepwise',
+    model: str | None = None,
     folds: str | int | Iterable[int | str] = (10,),
     repeats: int = 10,
     bootstraps: int = 200,
+    cutoff: str | float | None = None,
+    by: str | None = None,
     protocol: str = 'nested',
     candidates: str | Iterable[str] = (),
     keep: str | Iterable[str] = (),
@@ -801,14 +803,18 @@ def crossval(
     ----------
     data : Data, optional
         The patients' file. Without it, a built-in simulated cohort.
-    model : str, default 'stepwise'
-        The model.
+    model : str, optional
+        The model. By default, cox with a --horizon and stepwise without.
     folds : str | int | Iterable[int | str], default (10,)
         Numbers of folds, loo, holdout or bootstrap, as in 5,10,loo.
     repeats : int, default 10
         Seeds to draw the folds with.
     bootstraps : int, default 200
         Resamples for the bootstrap.
+    cutoff : str | float, optional
+        Where a risk becomes high. By default, youden.
+    by : str, optional
+        Give the figures for each value of this column too.
     protocol : str, default 'nested'
         With paper, items are also chosen on everyone first, which is optimistic.
     candidates : str | Iterable[str], default ()
@@ -896,7 +902,7 @@ def crossval(
     Returns
     -------
     Result
-        Its main tables are `summary`, `folds` and `pooled`.
+        Its main tables are `summary`, `folds` and `labels`.
 
     Examples
     --------

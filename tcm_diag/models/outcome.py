@@ -1,10 +1,11 @@
 """The one way in which a model of one outcome is fitted: screen, fit, and choose the cut-off."""
 
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
 from tcm_diag.data.study import Study
-from tcm_diag.models.base import Learner, Predictor
+from tcm_diag.models.base import Learner, Predictor, held_out_scores
 from tcm_diag.models.catalogue import learner
 from tcm_diag.models.cutoffs import learn_cutoffs
 from tcm_diag.models.screened import fit_on_items
@@ -45,6 +46,10 @@ def with_cutoff(fit: Learner, study: Study, settings: Settings, rule: str | floa
     """The fitted model with its cut-off. `rule` is `youden`, the default, `prevalence` or a probability."""
     study, rule = weighted(study), DEFAULT_CUTOFF if rule is None else rule
     predictor = fit(study, settings)
+    if isinstance(rule, str) and len(
+        predictor.used
+    ):  # kept, since they are dear and the caller may want them
+        predictor = replace(predictor, training_scores=held_out_scores(fit, predictor, study, settings))
     return Diagnosis(predictor, float(learn_cutoffs(fit, predictor, study, settings, rule)[0]))
 
 

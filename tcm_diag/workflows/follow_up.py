@@ -2,9 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
+from tcm_diag.arrays import Ints
 from tcm_diag.data.study import Study
 from tcm_diag.durations import duration
 from tcm_diag.messages import Message
@@ -88,6 +91,12 @@ def describe_follow_up(study: Study, models: Iterable[str] = ()) -> list[Message
             )
         )
     return sentences
+
+
+def truth_column(study: Study, rows: Ints, label: int = 0) -> Any:
+    """These rows' outcomes for a table, missing where follow-up ended too soon to know."""
+    truth, censored = study.Y[rows, label], study.censored[rows]
+    return pd.arrays.BooleanArray(truth, censored) if study.censored.any() else truth
 
 
 def _horizon(study: Study) -> Message:

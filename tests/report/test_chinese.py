@@ -11,6 +11,7 @@ from tcm_diag.report.wording import Wording
 
 # Names and abbreviations that Chinese papers print in Latin letters.
 KEPT = """
+Kappa TP FP FN TN Greenwood Nam Agostino
 Wilson Cohen Greenwood Nam Agostino
 REAL RF IG ML kNN AUC ROC ECE MCE EPV RPR SVM OR HR CI Logistic logistic Cox Platt Brier Jaccard Fisher
 Pearson Hosmer Lemeshow Wald Woolf Firth Efron Kaplan Meier Youden DeLong Breiman Zhang Zhou Liu Xu Nadeau

@@ -41,8 +41,8 @@ def test_each_command_has_its_files(awkward_results, awkward_reports):
         "predict": {"diagnoses", "validation"},
         "check": {"cooccurrence"},
         "screen": {"ratios"},
-        "crossval": {"roc"},
-        "calibrate": {"reliability", "decision"},
+        "crossval": {"roc", "roc-folds", "calibration", "decision"},
+        "calibrate": {"reliability", "errors", "decision"},
     }
     for command, folder in awkward_reports.items():
         assert {path.stem for path in folder.glob("*.svg")} == figures[command]

@@ -2,18 +2,11 @@
 
 from tcm_diag import options
 from tcm_diag.messages import Message
-from tcm_diag.models.catalogue import MODEL as MODEL
 from tcm_diag.models.catalogue import MODELS, SEVERAL_MODELS
 from tcm_diag.option import Option
 from tcm_diag.options import SETTINGS
 from tcm_diag.settings import CLASSIFIERS
 from tcm_diag.values import Choice, Several
-from tcm_diag.values import Column as Column
-from tcm_diag.values import Either as Either
-from tcm_diag.values import Input as Input
-from tcm_diag.values import Switch as Switch
-from tcm_diag.values import Text as Text
-from tcm_diag.values import Whole as Whole
 from tcm_diag.workflows.command import Command
 
 CALIBRATOR = Option(
@@ -31,8 +24,7 @@ COMMAND = Command(
     question=Message("Can the predicted risks be trusted?"),
     help=Message(
         "Test whether predicted risks can be trusted, raw and calibrated.\nName an outcome, with a time and "
-        "a "
-        "horizon if there is follow-up, or name syndromes to treat each."
+        "a horizon if there is follow-up, or name syndromes to treat each."
     ),
     title=Message("Calibration of risks"),
     options=(

@@ -16,12 +16,15 @@ from tcm_diag.report.figures.canvas import (
     VERMILION,
     WIDTH,
     Canvas,
+    Rows,
     Style,
     panels,
 )
 from tcm_diag.report.figures.plan import Plan
 from tcm_diag.report.wording import Wording
+from tcm_diag.workflows.calibration.text import row_name
 from tcm_diag.workflows.outcome.crossval.figures import CHANCE
+from tcm_diag.workflows.performance.commonest import commonest
 
 _CALIBRATORS: dict[str, Style] = {
     "none": {"color": ORANGE, "marker": "o"},
@@ -29,6 +32,8 @@ _CALIBRATORS: dict[str, Style] = {
     "isotonic": {"color": GREEN, "marker": "^"},
     "rpr": {"color": VERMILION, "marker": "D"},
 }
+_FLOOR: Style = {"color": INK, "marker": "o", "markerfacecolor": "white", "linestyle": ""}
+_MOST_LABELS = 6
 _POLICIES: dict[str, Style] = {
     "all": {"color": GREY, "linestyle": "--", "linewidth": 0.9},
     "none": {"color": INK, "linewidth": 0.7},
@@ -37,6 +42,7 @@ _POLICIES: dict[str, Style] = {
 
 def figures(words: Wording) -> Iterator[Plan]:
     yield from reliability(words)
+    yield from errors(words)
     yield from decision_curves(words)
 
 
@@ -49,6 +55,16 @@ def reliability(words: Wording) -> Iterator[Plan]:
         yield Plan(name, words.say(caption), partial(_reliability, words, rows))
 
 
+def errors(words: Wording) -> Iterator[Plan]:
+    for name, label, rows in _by_label(words, "splits", "errors"):
+        caption = Message(
+            "Expected and maximum calibration error for {label} over the splits: median, quartiles, and 5th "
+            "to 95th percentile.",
+            label=label,
+        )
+        yield Plan(name, words.say(caption), partial(_errors, words, rows))
+
+
 def decision_curves(words: Wording) -> Iterator[Plan]:
     for name, label, rows in _by_label(words, "decision"):
         caption = Message(
@@ -59,10 +75,31 @@ def decision_curves(words: Wording) -> Iterator[Plan]:
         yield Plan(name, words.say(caption), partial(_decision_curves, words, rows))
 
 
-def _by_label(words: Wording, table: str) -> Iterator[tuple[str, str, pd.DataFrame]]:
-    labels = words.result[table].groupby("label", sort=False)
-    for number, (label, rows) in enumerate(labels, 1):  # users' names would not all do for a file
-        yield table if len(labels) == 1 else f"{table}-{number}", words.title(label), rows
+def _by_label(words: Wording, table: str, name: str = "") -> Iterator[tuple[str, str, pd.DataFrame]]:
+    """The commonest labels' rows, numbered since users' names would not all do for a file."""
+    labels = commonest(words.result["summary"], _MOST_LABELS).cases
+    rows, name = words.result[table], name or table
+    for number, label in enumerate(labels, 1):
+        own = rows[rows["label"] == label]
+        yield name if len(labels) == 1 else f"{name}-{number}", words.title(label), own
+
+
+def _errors(words: Wording, splits: pd.DataFrame) -> Canvas:
+    groups = splits.groupby(["model", "calibrator"], sort=False)
+    medians = groups[["ece", "mce", "ece_floor"]].median()
+    rows = Rows([words.say(row_name(*key)) for key in medians.index], gap=0.08)
+    colours = [_CALIBRATORS[calibrator]["color"] for _, calibrator in medians.index]
+    titles, legend = [words.heading("ece"), words.heading("mce")], [(words.heading("ece_floor"), _FLOOR)]
+    figure, grid = panels(words, titles, 2, rows.height, rows.margin, between=0.35, legend=legend)
+    for axes, error in zip(grid, ("ece", "mce"), strict=True):
+        for share, width in ((0.05, 0.8), (0.25, 5)):
+            low, high = groups[error].quantile(share), groups[error].quantile(1 - share)
+            axes.hlines(rows.places, low, high, colours, linewidth=width)
+        axes.plot(medians[error], rows.places, "|", color=INK, markersize=8, markeredgewidth=1.2)
+        axes.set_xlim(left=0)
+        rows.arrange(axes, named=error == "ece")
+    grid[0].plot(medians["ece_floor"], rows.places, **_FLOOR)
+    return figure
 
 
 def _reliability(words: Wording, rows: pd.DataFrame) -> Canvas:
@@ -98,7 +135,8 @@ def _lines(
 ) -> tuple[Canvas, list[Axes]]:
     models = dict(iter(rows.groupby("model", sort=False)))
     calibrators = [
-        (words.cell("calibrator", name), _CALIBRATORS[name]) for name in rows["calibrator"].unique()
+        (words.say(_legend_name(name, list(models))), _CALIBRATORS[name])
+        for name in rows["calibrator"].unique()
     ]
     columns = 3 if len(models) == 3 or len(models) > 4 else min(2, len(models))
     figure, grid = panels(
@@ -115,3 +153,14 @@ def _lines(
         for name, line in part.groupby("calibrator", sort=False):
             axes.plot(line[x], line[y], linewidth=1, markersize=3, markevery=markevery, **_CALIBRATORS[name])
     return figure, grid
+
+
+def _legend_name(calibrator: str, models: list[str]) -> Message:
+    """One legend serves every panel, so it can name a model only if there is just one."""
+    if len(models) == 1:
+        return row_name(models[0], calibrator)
+    return (
+        Message("The model alone")
+        if calibrator == "none"
+        else Message("+ {calibrator}", calibrator=calibrator)
+    )

@@ -19,9 +19,10 @@ from tcm_diag.settings import CLASSIFIERS
 from tcm_diag.validation.loop import resample, tally
 from tcm_diag.validation.splits import Split, hold_outs
 from tcm_diag.workflows.calibration import text
-from tcm_diag.workflows.calibration.tables import HeldOut, RiskTables, selection, summary
+from tcm_diag.workflows.calibration.tables import HeldOut, RiskTables, selection
 from tcm_diag.workflows.command import Call
-from tcm_diag.workflows.common import make_result, open_study, wants_outcome_cohort, without_censored
+from tcm_diag.workflows.common import make_result, open_study, wants_outcome_cohort
+from tcm_diag.workflows.follow_up import allowing_for_censoring
 from tcm_diag.workflows.outcome.shared import giveaway_notes
 
 _PARTS = 5  # one is held out
@@ -39,31 +40,29 @@ def run(call: Call) -> Result:
     names, curves, repeats = list(call["models"]), list(call["calibrators"]), call["repeats"]
     if data is None and wants_outcome_cohort(reading, one_outcome=True):
         reading = {"horizon": _SIMULATED_HORIZON} | reading
-    study = _without_scarce_labels(open_study(data, reading, one_outcome=True))
+    study = _without_scarce_labels(allowing_for_censoring(open_study(data, reading, one_outcome=True)))
     require_items(study, settings)
     screens = not call["no_screen"] and bool(set(names) & set(CLASSIFIERS))
 
     splits = _splits(study, repeats, settings.seed)
-    fits = resample(partial(_one_split, names, curves, screens, settings), study, splits, jobs, call.progress)
-    known = ~study.censored
-    held_out = [
-        HeldOut(split.test[known[split.test]], fit.risks[..., known[split.test]])
-        for split, fit in zip(splits, fits, strict=True)
-    ]
+    work = partial(_one_split, names, curves, screens, settings)
+    fits = resample(work, study, splits, jobs, call.progress, gaps=True)
+    held_out = [HeldOut(split.test, fit.risks) for split, fit in zip(splits, fits, strict=True)]
     risks = RiskTables(study, names, curves, held_out)
     figures = risks.figures(settings.seed, jobs)
-    tables = {"summary": summary(figures)}
+    tables = {"summary": risks.summary(figures)}
     if screens:
         tables["selection"] = selection(study, np.array([fit.kept for fit in fits]))
     tables |= {"splits": figures} | risks.pooled()
 
     notes = giveaway_notes(tables["summary"]) + text.notes(study, figures, reading)
     notes += tally([fit.notes for fit in fits])
-    methods = text.methods(study, names, curves, repeats, screens, settings)
-    findings = text.findings(tables["summary"], repeats)
-    return make_result(
-        call, without_censored(study), call.recorded(names, **reading), tables, findings, methods, notes
+    left = [note for fit in fits for note in fit.notes]
+    methods = text.methods(
+        study, repeats, text.describe_fitting(study, names, curves, screens, settings, left)
     )
+    findings = text.findings(tables["summary"], repeats)
+    return make_result(call, study, call.recorded(names, **reading), tables, findings, methods, notes)
 
 
 def _splits(study: Study, repeats: int, seed: int) -> list[Split]:

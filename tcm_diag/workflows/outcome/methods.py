@@ -25,9 +25,13 @@ def describe_outcome_model(
 
 
 def describe_fits(
-    models: Sequence[str], study: Study, settings: Settings, notes: Sequence[Message] = ()
+    models: Sequence[str],
+    study: Study,
+    settings: Settings,
+    notes: Sequence[Message] = (),
+    penalised: bool = True,
 ) -> list[Message]:
-    """Each model's own steps and settings, and how it met missing answers."""
+    """Each model's own steps and settings, and how it met gaps. `penalised` concerns `logistic`."""
     sentences = []
     if any(CATALOGUE[model].ranks_items for model in models):
         sentences.append(describe_ranking(settings.method, settings))
@@ -35,8 +39,14 @@ def describe_fits(
         sentences += describe_stepwise(study, settings)
     if "cox" in models:
         sentences += describe_cox(study, settings)
-    sentences += firth_methods(notes)
-    return sentences + describe_models(models, settings) + _describe_gaps(models, study)
+    for model in models:
+        is_plain = model == "logistic" and not penalised
+        sentences += (
+            [Message("The logistic model had no penalty.")]
+            if is_plain
+            else describe_models([model], settings)
+        )
+    return sentences + firth_methods(notes) + _describe_gaps(models, study)
 
 
 def describe_cutoff(rule: str | float | None) -> Message:

@@ -102,11 +102,12 @@ def test_a_group_stays_in_one_fold_and_undefined_figures_are_missing():
     assert any(note.startswith("Test folds with one outcome only") for note in result.notes)
 
 
-def test_patients_censored_before_the_horizon_are_left_out():
+def test_patients_censored_before_the_horizon_are_tested_too():
     frame = simulate_outcome()
     censored = ((frame.years < 2) & (frame.outcome == 0)).sum()
-    result = crossval(frame, horizon=2, folds=3, repeats=1, jobs=1)
-    assert list(result.left_out.values()) == [censored]
+    result = crossval(frame, model="logistic", horizon=2, folds=3, repeats=1, jobs=1)
+    assert not result.left_out and result.folds.patients.sum() == len(frame)
+    assert result.out_of_fold.truth.isna().sum() == censored
     assert result.folds.events.sum() == ((frame.years <= 2) & (frame.outcome == 1)).sum()
 
 
@@ -168,7 +169,9 @@ def test_other_visits_of_a_patient_do_not_choose_a_forests_cutoff(patients, visi
 
 def test_the_methods_state_the_horizon_and_a_note_misses_it():
     run = {"outcome": "outcome", "time": "years", "folds": 3, "repeats": 1}
-    assert "event by time 2" in crossval(simulate_outcome(200), horizon=2, **run).methods[0]
+    assert (
+        "horizon (2 years)" in crossval(simulate_outcome(200), horizon=2, model="logistic", **run).methods[0]
+    )
     assert any("Without --horizon" in note for note in crossval(simulate_outcome(200), **run).notes)
 
 

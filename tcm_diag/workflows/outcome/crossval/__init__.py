@@ -3,15 +3,9 @@
 from tcm_diag import options
 from tcm_diag.messages import Message
 from tcm_diag.models.catalogue import MODEL, MODELS
-from tcm_diag.models.catalogue import SEVERAL_MODELS as SEVERAL_MODELS
 from tcm_diag.option import Option
 from tcm_diag.options import SETTINGS
-from tcm_diag.settings import CLASSIFIERS as CLASSIFIERS
 from tcm_diag.values import Choice, Either, Several, Whole
-from tcm_diag.values import Column as Column
-from tcm_diag.values import Input as Input
-from tcm_diag.values import Switch as Switch
-from tcm_diag.values import Text as Text
 from tcm_diag.workflows.command import Command
 
 _SCHEMES = {
@@ -31,7 +25,7 @@ COMMAND = Command(
     title=Message("Validation of an outcome model"),
     studies=("outcome",),
     options=(
-        MODEL.but(default="stepwise"),
+        MODEL.but(help=Message("The model. By default, cox with a --horizon and stepwise without.")),
         options.FOLDS.but(
             kind=Several(Either(options.FOLDS.kind, Choice(_SCHEMES))),
             default=(options.FOLDS.default,),
@@ -45,12 +39,14 @@ COMMAND = Command(
             Message("Resamples for the bootstrap."),
             200,
         ),
+        options.CUTOFF.but(help=Message("Where a risk becomes high. By default, youden.")),
+        options.BY,
         options.PROTOCOL,
         SETTINGS["candidates"],
         SETTINGS["keep"],
         options.SEED,
     ),
     models=MODELS,
-    tables="Its main tables are `summary`, `folds` and `pooled`.",
+    tables="Its main tables are `summary`, `folds` and `labels`.",
     example=">>> tcm_diag.crossval(folds=\"3,5\", repeats=2).summary[\"folds\"].tolist()\n['3', '5']",
 )

@@ -19,6 +19,9 @@ from tcm_diag.report.figures.canvas import (
 )
 from tcm_diag.report.figures.plan import Plan
 from tcm_diag.report.wording import Wording
+from tcm_diag.workflows.outcome.crossval.schemes import scheme_title
+from tcm_diag.workflows.outcome.crossval.views import leading_rows
+from tcm_diag.workflows.performance.figures import performance_figures
 
 _FOLD: Style = {"color": SKY, "linewidth": 0.6, "alpha": 0.6}
 _POOLED: Style = {"color": BLUE, "linewidth": 1.6}
@@ -27,10 +30,21 @@ CHANCE: Style = {"color": GREY, "linewidth": 0.7, "linestyle": ":"}
 
 
 def figures(words: Wording) -> Iterator[Plan]:
-    roc = words.result["roc"]
-    if len(roc):
-        caption = Message("ROC curves of the held-out predictions, for each fold and pooled.")
-        yield Plan("roc", words.say(caption), partial(_roc_curves, words, roc))
+    if not len(words.result["labels"]):
+        return
+    scheme = scheme_title(leading_rows(words, "labels")["folds"].iloc[0])
+    source = Message("The predictions are those of {scheme}.", scheme=scheme)
+    yield from performance_figures(words, partial(_points, words), [source])
+    caption = Message("ROC curves of the held-out predictions, for each fold and pooled.")
+    yield Plan("roc-folds", words.say(caption), partial(_roc_curves, words, words.result["roc"]))
+
+
+def _points(words: Wording, name: str) -> pd.DataFrame:
+    """What the shared figures draw. Their ROC curve is the pooled one."""
+    rows = leading_rows(words, name)
+    if name == "roc":
+        return rows[rows["fold"] == "pooled"].assign(label=words.result["labels"]["label"].iloc[0])
+    return rows
 
 
 def _roc_curves(words: Wording, roc: pd.DataFrame) -> Canvas:

@@ -1,128 +1,105 @@
-"""The ways in which `crossval` divides the patients, and the fits on each division."""
+"""The ways in which `crossval` divides the patients."""
 
-import time
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import partial
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
-from tcm_diag.arrays import Floats, Ints
+from tcm_diag.arrays import Ints
 from tcm_diag.data.study import Study, row_ranks
 from tcm_diag.messages import Message
-from tcm_diag.models.base import Learner
-from tcm_diag.models.outcome import with_cutoff
-from tcm_diag.options import Settings
-from tcm_diag.parallel import Progress
+from tcm_diag.metrics.sample import count_patients
+from tcm_diag.options import FOLDS
 from tcm_diag.problems import InputError
-from tcm_diag.validation.loop import resample
 from tcm_diag.validation.splits import Split, bootstraps, hold_outs, k_fold, leave_one_out
-from tcm_diag.workflows.outcome.shared import rarer_count
 
 LOO, HOLDOUT, BOOTSTRAP = "loo", "holdout", "bootstrap"
+SPARE = "spare"  # folds that run only for the sake of the others' intervals
 HOLDOUT_PARTS = 5
-
-
-class Tested(NamedTuple):
-    """What one fit says of its test patients."""
-
-    scores: Floats
-    cutoff: float
-    used: Ints
-    notes: tuple[Message, ...]
+_MOST_FOLDS_THAT_VARY = 10
 
 
 @dataclass(frozen=True)
 class Scheme:
-    name: str  # a number of folds, or LOO, HOLDOUT or BOOTSTRAP
+    name: str  # a number of folds, or LOO, HOLDOUT, BOOTSTRAP or SPARE
     splits: list[Split]
     needed: list[Split]  # those whose fits differ
     stand_ins: Ints  # for each split, the needed one that gives its result
 
 
-@dataclass(frozen=True)
-class Run:
-    """One scheme under one protocol."""
-
-    folds: str
-    protocol: str
-    splits: list[Split]
-    tested: list[Tested]
-    apparent: Tested  # the model of all patients, on themselves
-    seconds: float
+def make_schemes(names: Sequence[str], study: Study, seed: int, repeats: int, draws: int) -> list[Scheme]:
+    """Those that are named and, if none of them `shows_refitting`, a spare one that does."""
+    schemes = [_make_scheme(name, study, seed, repeats, draws) for name in names]
+    if not any(map(shows_refitting, names)):
+        folds = min(_MOST_FOLDS_THAT_VARY, *_outcome_counts(study), study.units.max() + 1)
+        schemes.append(_every_split(SPARE, k_fold(study, folds, seed)))
+    return schemes
 
 
-def make_scheme(name: str, study: Study, seed: int, repeats: int, draws: int) -> Scheme:
+def shows_refitting(name: str) -> bool:
+    """Whether its training parts differ enough to show how a model would change with other patients."""
+    return name in (HOLDOUT, SPARE) or (name.isdecimal() and int(name) <= _MOST_FOLDS_THAT_VARY)
+
+
+def leading(names: Sequence[str]) -> str:
+    """The headline's scheme: the usual ten folds if they ran, and leave-one-out only if nothing else did."""
+    return min(names, key=lambda name: (name != str(FOLDS.default), not name.isdecimal(), name == LOO))
+
+
+def scheme_title(name: str) -> Message:
+    if name.isdecimal():
+        return Message("{folds}-fold cross-validation", folds=name)
+    return {
+        LOO: Message("leave-one-out cross-validation"),
+        HOLDOUT: Message("80/20 hold-out validation"),
+        BOOTSTRAP: Message("bootstrap correction for optimism"),
+    }[name]
+
+
+def _make_scheme(name: str, study: Study, seed: int, repeats: int, draws: int) -> Scheme:
     _require_patients(name, study)
     if name == LOO:
         return _leave_one_out(study)
     if name == BOOTSTRAP:
-        splits = bootstraps(study, draws, seed)
-    elif name == HOLDOUT:
-        splits = hold_outs(study, repeats, seed, HOLDOUT_PARTS)
-    else:
-        splits = k_fold(study, int(name), seed, repeats)
+        return _every_split(name, bootstraps(study, draws, seed))
+    if name == HOLDOUT:
+        return _every_split(name, hold_outs(study, repeats, seed, HOLDOUT_PARTS))
+    return _every_split(name, k_fold(study, int(name), seed, repeats))
+
+
+def _every_split(name: str, splits: list[Split]) -> Scheme:
     return Scheme(name, splits, splits, np.arange(len(splits)))
-
-
-def run_schemes(
-    study: Study,
-    schemes: Sequence[Scheme],
-    learners: dict[str, Learner],
-    settings: Settings,
-    progress: Progress | None,
-) -> list[Run]:
-    """Every scheme under every protocol's learner."""
-    runs, done = [], 0
-    total = len(learners) * sum(len(scheme.needed) for scheme in schemes)
-    complete = study.imputed()
-    for protocol, learner in learners.items():
-        # First, so that no scheme's time includes loading the kernels.
-        apparent = _fit_and_test(learner, settings, complete, complete.X)
-        work = partial(_fit_and_test, learner, replace(settings, jobs=1))
-        for scheme in schemes:
-            report = None if progress is None else partial(_report, progress, done, total)
-            start = time.perf_counter()
-            fits = resample(work, study, scheme.needed, settings.jobs, report)
-            seconds, done = time.perf_counter() - start, done + len(fits)
-            tested = [fits[stand_in] for stand_in in scheme.stand_ins]
-            runs.append(Run(scheme.name, protocol, scheme.splits, tested, apparent, seconds))
-    return runs
-
-
-def _fit_and_test(learner: Learner, settings: Settings, train: Study, test: Floats) -> Tested:
-    predictor, cutoff = with_cutoff(learner, train, settings)
-    return Tested(predictor.predict(test)[:, 0], cutoff, predictor.used, predictor.notes)
-
-
-def _report(progress: Progress, before: int, total: int, done: int, _: int) -> None:
-    progress(before + done, total)
 
 
 def _leave_one_out(study: Study) -> Scheme:
     """Leaving out either of two patients who are alike leaves the same rows, so one fit serves both."""
     splits = leave_one_out(study)
     if study.groups is not None:
-        return Scheme(LOO, splits, splits, np.arange(len(splits)))
-    kinds = row_ranks(np.column_stack([study.X, study.Y]))
+        return _every_split(LOO, splits)
+    kinds = row_ranks(np.column_stack([study.X, study.Y, *([] if study.time is None else [study.time])]))
     _, firsts, stand_ins = np.unique(kinds, return_index=True, return_inverse=True)
     return Scheme(LOO, splits, [splits[first] for first in firsts], stand_ins)
+
+
+def _outcome_counts(study: Study) -> tuple[int, int]:
+    """The patients who had the event, and those known not to have had it."""
+    y = study.Y[:, 0]
+    return count_patients(y, study.patients), count_patients(~y & ~study.censored, study.patients)
 
 
 def _require_patients(name: str, study: Study) -> None:
     """Each part that is tested by itself needs both outcomes, and so does each training part."""
     parts = int(name) if name.isdecimal() else HOLDOUT_PARTS if name == HOLDOUT else 2
-    events = int(study.Y.sum())
-    if rarer_count(study) < 2:
+    events, others = _outcome_counts(study)
+    if min(events, others) < 2:
         raise InputError(
-            "{events} of the {patients} patients have {outcome}. Validation needs at least 2 with it and 2 "
-            "without: collect more patients or choose another outcome.",
+            "Patients with {outcome}: {events}; known to be without it: {others}. Validation needs at least "
+            "2 of each: collect more patients, or choose another outcome or --horizon.",
             events=events,
-            patients=len(study),
+            others=others,
             outcome=study.labels[0],
         )
-    if rarer_count(study) < parts:
+    if min(events, others) < parts:
         raise InputError(
             "--folds {folds} needs at least {parts} patients with {outcome} and {parts} without, and there "
             "are {events} and {others}. Use --folds {most} or fewer, loo or bootstrap.",
@@ -130,8 +107,8 @@ def _require_patients(name: str, study: Study) -> None:
             parts=parts,
             outcome=study.labels[0],
             events=events,
-            others=len(study) - events,
-            most=rarer_count(study),
+            others=others,
+            most=min(events, others),
         )
     if study.units.max() == 0:
         raise InputError("All patients are in one group, so none can be held out. Check --group.")

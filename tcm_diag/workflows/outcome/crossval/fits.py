@@ -1,0 +1,106 @@
+"""The fits of `crossval`: a model and its cut-off for each training part of each scheme."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from tcm_diag.arrays import Floats, Ints
+from tcm_diag.data.study import Study
+from tcm_diag.messages import Message
+from tcm_diag.metrics.diagnosis import diagnostic_rates
+from tcm_diag.metrics.roc import auc
+from tcm_diag.models.base import Learner, Predictor
+from tcm_diag.models.catalogue import learner
+from tcm_diag.models.outcome import is_screened, with_cutoff
+from tcm_diag.models.screened import fit_on_items
+from tcm_diag.options import Settings
+from tcm_diag.parallel import Progress
+from tcm_diag.selection.univariate import screen_items
+from tcm_diag.validation.loop import resample
+from tcm_diag.validation.splits import Split
+from tcm_diag.workflows.outcome.crossval.schemes import SPARE, Scheme, shows_refitting
+
+
+class Tested(NamedTuple):
+    """What one fit says of its test patients."""
+
+    scores: Floats
+    cutoff: float
+    used: Ints
+    notes: tuple[Message, ...]
+    in_training: dict[str, float]  # its figures on the scores that chose its cut-off, if they are wanted
+
+
+@dataclass(frozen=True)
+class Run:
+    """One scheme under one protocol."""
+
+    folds: str
+    protocol: str
+    splits: list[Split]
+    tested: list[Tested]
+    apparent: Tested  # the model of all patients, on themselves
+    seconds: float
+
+
+def run_schemes(
+    study: Study,
+    schemes: Sequence[Scheme],
+    learners: dict[str, Learner],
+    rule: str | float,
+    settings: Settings,
+    progress: Progress | None,
+) -> list[Run]:
+    """Every scheme under every protocol's learner. Only the nested one has use for a spare scheme."""
+    plan = {
+        protocol: [scheme for scheme in schemes if protocol == "nested" or scheme.name != SPARE]
+        for protocol in learners
+    }
+    runs, done, total = [], 0, sum(len(scheme.needed) for own in plan.values() for scheme in own)
+    for protocol, fit in learners.items():
+        # First, so that no scheme's time includes loading the kernels.
+        apparent = _fit_and_test(fit, rule, settings, True, study, study.X)
+        for scheme in plan[protocol]:
+            measured = protocol == "nested" and shows_refitting(scheme.name)
+            work = partial(_fit_and_test, fit, rule, replace(settings, jobs=1), measured)
+            report = None if progress is None else partial(_report, progress, done, total)
+            start = time.perf_counter()
+            fits = resample(work, study, scheme.needed, settings.jobs, report, gaps=True)
+            seconds, done = time.perf_counter() - start, done + len(fits)
+            tested = [fits[stand_in] for stand_in in scheme.stand_ins]
+            runs.append(Run(scheme.name, protocol, scheme.splits, tested, apparent, seconds))
+    return runs
+
+
+def with_items_from_everyone(model: str, study: Study, settings: Settings) -> Learner:
+    """The paper's order of steps: items are chosen once, and only the rest is refitted in each fold."""
+    if is_screened(model):
+        return partial(fit_on_items, learner(model), columns=screen_items(study, settings))
+    chosen = learner(model)(study, settings).used
+    return partial(fit_on_items, partial(_keeping_every_item, learner(model)), columns=chosen)
+
+
+def _keeping_every_item(fit: Learner, study: Study, settings: Settings) -> Predictor:
+    return fit(study, replace(settings, keep=tuple(study.item_names), candidates=()))
+
+
+def _fit_and_test(
+    fit: Learner, rule: str | float, settings: Settings, measured: bool, train: Study, test: Floats
+) -> Tested:
+    predictor, cutoff = with_cutoff(fit, train, settings, rule)
+    figures = _in_training(predictor, cutoff, train) if measured else {}
+    return Tested(predictor.predict(test)[:, 0], cutoff, predictor.used, predictor.notes, figures)
+
+
+def _in_training(predictor: Predictor, cutoff: float, train: Study) -> dict[str, float]:
+    free = predictor.training_scores
+    y, scores = train.Y[:, 0], np.ravel(predictor.predict(train.X) if free is None else free)
+    return diagnostic_rates(y, scores >= cutoff, train.weights) | {"auc": auc(y, scores, train.weights)}
+
+
+def _report(progress: Progress, before: int, total: int, done: int, _: int) -> None:
+    progress(before + done, total)

@@ -1,0 +1,73 @@
+"""How far the validated figures would move with other patients.
+
+They would move for two reasons. Other patients would be tested, which the usual intervals measure. And the
+model would be another, with other items and another cut-off, which those intervals miss.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from tcm_diag.arrays import Floats
+from tcm_diag.data.study import Study
+from tcm_diag.workflows.outcome.crossval.fits import Run
+from tcm_diag.workflows.outcome.crossval.schemes import (
+    BOOTSTRAP,
+    HOLDOUT,
+    HOLDOUT_PARTS,
+    LOO,
+    leading,
+    shows_refitting,
+)
+from tcm_diag.workflows.performance.predictions import Predictions
+
+
+@dataclass(frozen=True, eq=False)
+class _HoldOuts(Predictions):
+    """A mean over hold-outs is surer than any one of them, though never surer than testing everyone."""
+
+    hold_outs: int = 1
+
+    @property
+    def inflation(self) -> float:
+        return super().inflation * (1 + (HOLDOUT_PARTS - 1) / self.hold_outs) / HOLDOUT_PARTS
+
+
+def held_out_predictions(study: Study, runs: Sequence[Run]) -> dict[str, Predictions]:
+    """By scheme, for those of the nested runs that hold patients out."""
+    nested = {run.folds: run for run in runs if run.protocol == "nested" and run.folds != BOOTSTRAP}
+    lender, found = nested[lending(list(nested))], {}
+    for name, run in nested.items():
+        scores, cutoffs = [fit.scores for fit in run.tested], [fit.cutoff for fit in run.tested]
+        tested = Predictions.of_splits(study, run.splits, scores, cutoffs, folds=name, protocol="nested")
+        variance = _fitting_variance(run if shows_refitting(name) else lender)
+        found[name] = replace(tested, fitting_variance=variance, folds=None if name == LOO else tested.folds)
+        if name == HOLDOUT:
+            found[name] = _HoldOuts(**vars(found[name]), hold_outs=len(run.splits))
+    return found
+
+
+def lending(names: Sequence[str]) -> str:
+    """The scheme that gives the others what they cannot measure for themselves."""
+    return leading([name for name in names if shows_refitting(name)])
+
+
+def with_intervals(summary: pd.DataFrame, labels: pd.DataFrame, figures: list[str]) -> pd.DataFrame:
+    """The summary with the reach of the intervals in `labels`, set about its own means over folds."""
+    by_scheme = labels.set_index("folds")
+    sources = by_scheme.loc[summary["folds"].replace(BOOTSTRAP, lending(list(by_scheme.index)))]
+    is_nested, ends = (summary["protocol"] == "nested").to_numpy(), {}
+    for name in figures:
+        for end in (f"{name}_low", f"{name}_high"):
+            reach = sources[end].to_numpy() - sources[name].to_numpy()
+            ends[end] = np.where(is_nested, np.clip(summary[name].to_numpy() + reach, 0, 1), np.nan)
+    return pd.concat([summary, pd.DataFrame(ends)], axis=1)
+
+
+def _fitting_variance(run: Run) -> dict[str, Floats]:
+    """How each figure varies between the fits, on the training patients whom they mostly share."""
+    variance = pd.DataFrame([fit.in_training for fit in [*run.tested, run.apparent]]).var().fillna(0)
+    variance["c_index"] = variance["auc"]
+    return {str(name): np.array([value]) for name, value in variance.items()}
