@@ -1265,6 +1265,7 @@ def predict(
     missing: str = 'impute',
     sheet: str | int | None = None,
     encoding: str | None = None,
+    by: str | None = None,
     out: Place | None = None,
     jobs: int | None = None,
     force: bool = False,
@@ -1299,6 +1300,8 @@ def predict(
         The workbook's sheet.
     encoding : str, optional
         The text file's encoding, such as gb18030.
+    by : str, optional
+        Give the figures for each value of this column too.
     out : Place, optional
         Save the tables and a report here.
     jobs : int, optional

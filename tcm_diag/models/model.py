@@ -18,14 +18,37 @@ _MOST_GRADES = 7
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """What `fit` saves and `load_model` opens. It knows only the items that its predictor reads."""
+    """A fitted model: what `fit` saves and `load_model` opens. It knows only the items that it reads.
+
+    Attributes
+    ----------
+    name : str
+        The kind of model, such as "real-tuned".
+    labels : tuple of str
+        Its syndromes, or its one outcome, in the order of the columns that it predicts.
+    items : tuple of Item
+        The questions that a new patient is asked. Each has a `name`.
+    cutoffs : ndarray of shape (labels,)
+        A probability of this or more diagnoses. They were learned with the model, and never change.
+    horizon : float or None
+        The time by which the risk of an outcome is predicted.
+    training : dict
+        The settings, the number of patients and the libraries' versions.
+
+    Examples
+    --------
+    >>> import tcm_diag
+    >>> model = tcm_diag.fit(tcm_diag.simulate(200), model="logistic").model
+    >>> model.predict_proba(tcm_diag.simulate(3, seed=1)).shape
+    (3, 6)
+    """
 
     name: str
     calibrator: str | None
     predictor: Predictor
     width: int  # how many items it was trained on
     items: tuple[Item, ...]
-    typical: Floats  # stands in for a missing answer
+    typical: Floats  # stands in for a missing answer, unless the predictor deals with gaps itself
     usual: tuple[Floats, ...]  # for each item, training answers and their shares, as two rows
     labels: tuple[str, ...]
     codings: tuple[Item, ...]  # of the labels whose yes had to be named
@@ -44,8 +67,8 @@ class Model:
             predictor=predictor,
             width=len(study.items),
             items=used.items,
-            typical=used.typical_answers(),
-            usual=tuple(map(_usual_answers, used.imputed().X.T, used.nominal)),
+            typical=np.zeros(len(used.items)) if predictor.takes_gaps else used.typical_answers(),
+            usual=tuple(map(_usual_answers, used.X.T, used.items)),
             labels=study.labels,
             codings=study.codings,
             time=study.time_column,
@@ -60,13 +83,35 @@ class Model:
         return f"<Model {self.name} of {', '.join(self.labels)}: {size}>"
 
     def predict_proba(self, patients: Any, **reading: Any) -> Floats:
-        """(patients, labels) probabilities, from a file, a DataFrame, or one patient's dict of answers.
+        """Each patient's probability of each label.
 
-        Answers are matched by item name. An array must be coded like the training study's `X`. A patient who
-        answered none of the model's items gets NaN.
+        Parameters
+        ----------
+        patients : str, path, DataFrame, dict, Study or ndarray
+            A file, a table, or one patient's answers, which are matched by item name. An array must be coded
+            like the training study's `X`.
+        **reading
+            The reading options of `tcm_diag.predict`, such as `sheet`, `na` and `missing`.
+
+        Returns
+        -------
+        ndarray of shape (patients, labels)
+            NaN for a patient who answered under half of the model's items or, with `missing="drop"`, not all.
+
+        Examples
+        --------
+        >>> import tcm_diag
+        >>> model = tcm_diag.fit(tcm_diag.simulate(200), model="logistic").model
+        >>> patient = tcm_diag.simulate(5, seed=1).iloc[0].to_dict()
+        >>> model.predict_proba(patient).shape
+        (1, 6)
         """
         if not isinstance(patients, np.ndarray):
-            return self.scores(replace(self, labels=()).read(patients, **reading)[0].X)
+            answers = replace(self, labels=()).read(patients, **reading)[0].X
+            scores = self.scores(answers)
+            if reading.get("missing") == "drop":
+                scores[np.isnan(answers).any(axis=1)] = np.nan
+            return scores
         if patients.ndim != 2 or patients.shape[1] != self.width or not len(patients):
             raise InputError(
                 "An array needs a row a patient, and all {count} training items as its columns.",
@@ -77,7 +122,25 @@ class Model:
         return self.scores(answers)
 
     def predict(self, patients: Any, **reading: Any) -> Bools:
-        """(patients, labels) diagnoses."""
+        """Each patient's diagnoses, at the model's cut-offs.
+
+        Parameters
+        ----------
+        patients, **reading
+            As for `predict_proba`.
+
+        Returns
+        -------
+        ndarray of bool, of shape (patients, labels)
+            All False for a patient who gets no probability.
+
+        Examples
+        --------
+        >>> import tcm_diag
+        >>> model = tcm_diag.fit(tcm_diag.simulate(200), model="logistic").model
+        >>> model.predict(tcm_diag.simulate(3, seed=1)).dtype
+        dtype('bool')
+        """
         return self.predict_proba(patients, **reading) >= self.cutoffs
 
     def read(self, patients: Any, labels: str | None = None, **reading: Any) -> tuple[Study, Bools]:
@@ -85,6 +148,12 @@ class Model:
 
         Label columns are found by name. `labels` is needed only for one column that lists them.
         """
+        if isinstance(patients, Study):
+            if reading:
+                raise InputError(
+                    "A Study is already read. Give {options} to read_study.", options=list(reading)
+                )
+            return self._own_part(patients)
         source = pd.DataFrame([patients]) if isinstance(patients, dict | pd.Series) else patients
         options: dict[str, Any] = {
             "titles": self.titles,
@@ -96,17 +165,46 @@ class Model:
         study, known = read_patients(source, self.items, self.labels, **options | reading)
         return replace(study, simulated=study.simulated or self.training["simulated"]), known
 
+    def _own_part(self, study: Study) -> tuple[Study, Bools]:
+        """The model's items and labels in a study that is coded as the training patients were."""
+        columns = {
+            (item.name, item.kind, item.values, item.levels): at for at, item in enumerate(study.items)
+        }
+        places = [columns.get((item.name, item.kind, item.values, item.levels), -1) for item in self.items]
+        if -1 in places:
+            raise InputError(
+                "This Study lacks {item}, or codes it otherwise than the model does. Give the file or the "
+                "DataFrame itself.",
+                item=self.items[places.index(-1)].name,
+            )
+        is_labelled = set(self.labels) <= set(study.labels) and study.horizon == self.horizon
+        labels = self.labels if is_labelled else ()
+        own = replace(
+            study.with_items(places),
+            Y=study.Y[:, [study.labels.index(label) for label in labels]],
+            labels=labels,
+            horizon=study.horizon if is_labelled else None,
+            weights=None,
+            simulated=study.simulated or self.training["simulated"],
+        )
+        return own, np.full(len(study), is_labelled)
+
+    @property
+    def least_answers(self) -> int:
+        """How many of its items a patient must answer to get a probability: half."""
+        return -(-len(self.items) // 2)
+
     def scores(self, answers: Floats) -> Floats:
         """From coded answers to the model's own items."""
         scores = self.predictor.predict(self.widened(answers))
-        if self.items:
-            scores[np.isnan(answers).all(axis=1)] = np.nan
+        scores[(~np.isnan(answers)).sum(axis=1) < self.least_answers] = np.nan
         return scores
 
     def widened(self, answers: Floats) -> Floats:
-        """Complete, and in the columns that the predictor was trained on."""
+        """In the columns that the predictor was trained on, and complete if it needs them so."""
         X = np.zeros((len(answers), self.width))
-        X[:, self.predictor.used] = np.where(np.isnan(answers), self.typical, answers)
+        filled = np.isnan(answers) & (not self.predictor.takes_gaps)
+        X[:, self.predictor.used] = np.where(filled, self.typical, answers)
         return X
 
     def items_by_label(self) -> list[Ints]:
@@ -115,9 +213,12 @@ class Model:
         return [np.searchsorted(used, self.predictor.used_for(label)) for label in range(len(self.labels))]
 
 
-def _usual_answers(answers: Floats, nominal: bool) -> Floats:
+def _usual_answers(column: Floats, item: Item) -> Floats:
+    """A measurement is kept as the means of its four quarters, so that no one patient's value is stored."""
+    answers = np.sort(column[~np.isnan(column)]) if not np.isnan(column).all() else np.zeros(1)
     values, counts = np.unique(answers, return_counts=True)
-    if len(values) > _MOST_GRADES and not nominal:
-        middles = np.array([1, 3, 5, 7]) / 8  # of the four quarters
-        values, counts = np.unique(np.quantile(answers, middles, method="lower"), return_counts=True)
+    if len(values) > _MOST_GRADES and item.kind != "categorical":
+        quarters = np.array_split(answers, 4)
+        middles = [part.mean() if item.kind == "numeric" else part[len(part) // 2] for part in quarters]
+        values, counts = np.unique(middles, return_counts=True)
     return np.array([values, counts / counts.sum()])

@@ -38,7 +38,7 @@ def test_each_command_has_its_files(awkward_results, awkward_reports):
         "evaluate": {"subset-sizes", "models", "roc", "calibration", "cooccurrence"},
         "compare": {"models", "differences", "roc", "calibration", "cooccurrence"},
         "fit": set(),
-        "predict": {"diagnoses", "validation"},
+        "predict": {"diagnoses", "roc", "calibration"},
         "check": {"cooccurrence"},
         "screen": {"ratios"},
         "crossval": {"roc", "roc-folds", "calibration", "decision"},

@@ -2,18 +2,8 @@
 
 from tcm_diag import options
 from tcm_diag.messages import Message
-from tcm_diag.models.catalogue import MODEL as MODEL
-from tcm_diag.models.catalogue import MODELS as MODELS
-from tcm_diag.models.catalogue import SEVERAL_MODELS as SEVERAL_MODELS
 from tcm_diag.option import Option
-from tcm_diag.options import SETTINGS as SETTINGS
-from tcm_diag.settings import CLASSIFIERS as CLASSIFIERS
-from tcm_diag.values import Choice as Choice
 from tcm_diag.values import Column, Input, Switch
-from tcm_diag.values import Either as Either
-from tcm_diag.values import Several as Several
-from tcm_diag.values import Text as Text
-from tcm_diag.values import Whole as Whole
 from tcm_diag.workflows.command import Command
 
 MODEL_FILE = Option(
@@ -62,6 +52,7 @@ COMMAND = Command(
             options.MISSING,
             options.SHEET,
             options.ENCODING,
+            options.BY,
         ),
     ),
     tables="Its main table is `predictions`; with true labels, also `labels`.",
