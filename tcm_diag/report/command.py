@@ -15,10 +15,10 @@ def command_line(words: Sequence[str]) -> str:
 
 
 def _for_cmd(word: str) -> str:
-    """Quotes keep `<`, `>`, `&`, `|` and `^` from cmd, but not a `%NAME%`, whose signs go outside them.
+    """Quotes keep `<`, `>`, `&`, `|` and `^` from cmd, but not a `%NAME%`, which becomes `%"NAME"%`.
 
     A quotation mark is doubled, since to cmd `\\"` would end the quotes. Backslashes count only before one.
     """
     parts = word.split("%") if word.count("%") > 1 else [word]
     doubled = (re.sub(r'(\\+)(?="|\Z)', r"\1\1", part).replace('"', '""') for part in parts)
-    return "^%".join(f'"{part}"' for part in doubled)
+    return "%".join(f'"{part}"' for part in doubled)

@@ -142,7 +142,7 @@ def test_words_are_no_wildcards(check, tmp_path):
 def test_the_repeat_command_is_quoted_for_cmd(monkeypatch):
     monkeypatch.setattr(command, "sys", type("Windows", (), {"platform": "win32"}))
     words = ["--k", "5,10", "年龄>60", "a&b", 'a"b', "%TEMP%", "a b\\"]
-    assert command_line(words) == '--k 5,10 "年龄>60" "a&b" "a""b" ""^%"TEMP"^%"" "a b\\\\"'
+    assert command_line(words) == '--k 5,10 "年龄>60" "a&b" "a""b" ""%"TEMP"%"" "a b\\\\"'
 
 
 def test_the_shell_hands_back_the_words_of_the_repeat_command(tmp_path):
