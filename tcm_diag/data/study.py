@@ -115,6 +115,7 @@ class Study:
     def in_canonical_order(self) -> Self:
         """The patients sorted by their answers and labels, so that the file's order cannot matter."""
         require_moderate(self.X, self.items)
+        _require_spread(self.X, self.items)
         content = np.column_stack([self.X, self.Y] + ([] if self.time is None else [self.time]))
         rank = row_ranks(content)
         names = [] if self.ids is None else [self.ids.astype(str)]
@@ -159,6 +160,15 @@ def _numbered_by_content(numbers: Ints, rank: Ints) -> Ints:
     for number, rows in enumerate(sorted(members, key=lambda rows: rank[rows].tolist())):
         renumbered[rows] = number
     return renumbered
+
+
+def _require_spread(X: Floats, items: Sequence[Item]) -> None:
+    ranges = np.fmax.reduce(X, initial=-np.inf) - np.fmin.reduce(X, initial=np.inf)
+    if (narrow := (ranges > 0) & (ranges < 1 / _LARGEST)).any():  # a coefficient per unit would overflow
+        raise InputError(
+            "Column {column} holds numbers that are too small to compute with. Give them in another unit.",
+            column=items[int(narrow.argmax())].name,
+        )
 
 
 def require_moderate(X: Floats, items: Sequence[Item]) -> None:

@@ -5,9 +5,11 @@ from typing import Self
 
 import numpy as np
 
-from tcm_diag.arrays import Floats
+from tcm_diag.arrays import Floats, deviation
 from tcm_diag.data.study import Study
 from tcm_diag.selection.design import Design
+
+_FURTHEST = 1e100  # a new patient may lie any number of units away, and the square must stay finite
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +25,7 @@ class Scaling:
         """To a mean of 0 and a standard deviation of 1."""
         design = Design.of(study)
         matrix = design.matrix(study.X)
-        return cls(design, matrix.mean(axis=0), matrix.std(axis=0))
+        return cls(design, matrix.mean(axis=0), deviation(matrix))
 
     @classmethod
     def unit_range(cls, study: Study) -> Self:
@@ -39,7 +41,9 @@ class Scaling:
 
     def table(self, X: Floats) -> Floats:
         """(patients, columns)."""
-        return (self.design.matrix(X) - self.origins) / self.units
+        with np.errstate(over="ignore"):
+            table = (self.design.matrix(X) - self.origins) / self.units
+        return np.clip(table, -_FURTHEST, _FURTHEST, out=table)
 
     def columns(self, X: Floats) -> Floats:
         """(columns, patients), as the kernels take them."""

@@ -104,6 +104,6 @@ def _likelihood_ratio(answers: Floats, outcome: Logistic) -> float | None:
     if not 1e-12 < rate < 1 - 1e-12:
         return None
     columns, start = np.ones((2, len(answers))), np.array([log(rate / (1 - rate)), 0])
-    columns[1] = answers - answers[len(answers) // 2]
+    columns[1] = (answers - answers[len(answers) // 2]) / (np.ptp(answers) or 1)
     likelihood = newton(columns, outcome.events, outcome.weights, np.zeros(2), start)[1]
     return max(2 * (likelihood - total * (rate * log(rate) + (1 - rate) * log(1 - rate))), 0)

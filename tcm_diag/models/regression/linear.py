@@ -43,8 +43,9 @@ class Linear(Predictor):
         matrix = self.design.matrix(X) if self.means is None else self.design.filled(X, self.means)
         # Column by column: BLAS rounds a row by its position, which would part patients with equal answers.
         totals = np.full(len(X), self.intercept, float)
-        for column, coefficient in zip(matrix.T, self.coefficients, strict=True):
-            totals += coefficient * column
+        with np.errstate(over="ignore"):  # an infinite total is a risk of 0 or 1
+            for column, coefficient in zip(matrix.T, self.coefficients, strict=True):
+                totals += coefficient * column
         return totals
 
     def risk(self, totals: Floats) -> Floats:

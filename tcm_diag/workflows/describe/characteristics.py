@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from tcm_diag.arrays import Floats, Ints
+from tcm_diag.arrays import Floats, Ints, deviation
 from tcm_diag.data.item import Item
 from tcm_diag.data.study import Study
 from tcm_diag.selection.contingency import table_tests
@@ -106,8 +106,7 @@ def _measured(item: Item, form: str, answers: Floats, decimals: int) -> dict[str
     if not len(answers):
         return {"n": 0, "value": None}
     q1, median, q3 = np.quantile(answers, [0.25, 0.5, 0.75]).tolist()
-    scale = np.abs(answers).max() or 1.0
-    mean, sd = answers.mean(), (answers / scale).std(ddof=1) * scale if len(answers) > 1 else np.nan
+    mean, sd = answers.mean(), deviation(answers, ddof=1)
 
     def shown(value: float) -> str:
         return f"{value:z.{decimals}f}" if abs(value) < 1e15 else f"{value:.3g}"

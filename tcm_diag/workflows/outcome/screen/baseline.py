@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from tcm_diag.arrays import deviation
 from tcm_diag.data.study import Study
 from tcm_diag.selection.univariate import univariate_tests
 
@@ -43,7 +44,11 @@ def _described(study: Study) -> Iterator[dict[str, Any]]:
     if not item.values:
         row: dict[str, Any] = {"level": None, "patients": len(study)}
         for side, given in sides.items():
-            row |= {f"{side}_count": len(given), f"{side}_mean": given.mean(), f"{side}_sd": given.std()}
+            row |= {
+                f"{side}_count": len(given),
+                f"{side}_mean": given.mean(),
+                f"{side}_sd": deviation(given.to_numpy(), ddof=1),
+            }
         yield row
     for value in item.values:
         row = {"level": item.answer(value), "patients": int((answers == value).sum())}
