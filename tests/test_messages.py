@@ -1,5 +1,6 @@
 import ast
 import pickle
+import re
 import string
 import tomllib
 from pathlib import Path
@@ -23,6 +24,8 @@ def templates_in_source():
                     f"{path}:{node.lineno} needs a literal template"
                 )
                 yield node.args[0].value
+    for path in (PACKAGE / "app").rglob("*.html"):
+        yield from re.findall(r'\b_\(\s*"([^"]*)"', path.read_text("utf-8"))
 
 
 def fields(template):
