@@ -9,7 +9,7 @@ from tcm_diag.arrays import Floats, Ints
 from tcm_diag.data.study import Study
 from tcm_diag.kernels.trees.binning import bin_items
 from tcm_diag.kernels.trees.importance import Planes, bit_planes, summed_importance
-from tcm_diag.kernels.trees.tree import Table, lay_out, workspace
+from tcm_diag.kernels.trees.tree import TreeData, lay_out, workspace
 from tcm_diag.parallel import run_all
 from tcm_diag.settings import Settings
 
@@ -39,6 +39,6 @@ def permutation_importance(study: Study, settings: Settings) -> Floats:
     return np.reshape(sums, (len(study.labels), len(batches), -1)).sum(axis=1) / settings.trees
 
 
-def _one_batch(table: Table, planes: Planes, task: tuple[Ints, Ints]) -> Floats:
+def _one_batch(table: TreeData, planes: Planes, task: tuple[Ints, Ints]) -> Floats:
     y, seeds = task
     return summed_importance(table, planes, y, isqrt(len(table.levels)), seeds, workspace(table))

@@ -1,8 +1,8 @@
 """Counting the patients nearer than the k-th neighbour, and those tied with it.
 
-Nothing is sorted and no table of distances is kept. One query's distances are summed in single precision,
-item by item, so that a longer subset continues a shorter one. A few counting passes then close in on the
-k-th distance. Rows too close to it for single precision to tell apart are measured again, exactly.
+Nothing is sorted and no table of distances is kept. Rough 16-bit keys of one query's distances give a short
+list of the patterns that can matter, and counting passes over it find the k-th. Patterns too close to that
+for their keys to tell them apart are measured exactly.
 """
 
 from functools import partial
@@ -12,156 +12,140 @@ import numpy as np
 
 from tcm_diag.arrays import Floats, Ints
 from tcm_diag.kernels.jit import inlined, kernel
-from tcm_diag.kernels.neighbours.distances import add_products, blur_at, measure, settle, to_keys
-from tcm_diag.kernels.neighbours.kth import LANES, TOP_KEY, count_up_to, find_kth, list_between
-from tcm_diag.kernels.neighbours.skipping import choose_blocks, measure_boxes
-from tcm_diag.kernels.neighbours.space import Space, Subsets, aligned
-
-_PRODUCTS_AT_ONCE = 250_000
-_FEW_TERMS = 12
-
-
-class _Search(NamedTuple):
-    space: Space
-    subsets: Subsets
-    counts: Ints
-    places: Ints
-    start: int  # the first query
-    products: Floats  # (queries, patterns) where a matrix product gave them; else empty
+from tcm_diag.kernels.neighbours.coding import Coded, aligned
+from tcm_diag.kernels.neighbours.distances import measure, settle
+from tcm_diag.kernels.neighbours.keys import (
+    PADDING,
+    TERM_BLUR,
+    Terms,
+    add_subset,
+    key_reached_by,
+    list_within,
+    start_keys,
+)
+from tcm_diag.kernels.neighbours.kth import RUN, TOP_KEY, count_up_to, find_kth
+from tcm_diag.kernels.neighbours.lanes import LANES
+from tcm_diag.kernels.neighbours.space import Cloud
 
 
 class _Scratch(NamedTuple):
-    products: Floats  # for each pattern, -2 times its weighted inner product with the query
-    keys: Ints  # its squared distance, as a whole number
-    axes: Ints  # those that a subset adds and on which the query is not 0
-    factors: Floats
-    radii: Floats  # for each k, the k-th distance in the last subset
-    growth: Floats  # (subset, k): by how much that usually grows
-    spread: Floats  # and by how much a guess from that usually misses
-    box_distances: Floats
-    blocks: Ints  # those that are near enough to matter
-    block_counts: Ints  # and their counts, end to end
-    close_rows: Ints
-    close_distances: Floats
+    terms: Terms
+    keys: Ints
+    lowest: Ints  # each lane's lowest key
+    words: Ints
+    rows: Ints  # the short list's patterns
+    short_keys: Ints
+    short_counts: Ints
+    close: Ints  # places in the short list
+    distances: Floats
 
 
 def count_neighbours(
-    space: Space, subsets: Subsets, counts: Ints, places: Ints, start: int, stop: int
+    cloud: Cloud, coded: Coded, counts: Ints, places: Ints, owners: Ints, start: int, stop: int
 ) -> Ints:
     """(query, nearer or tied, subset, k, kind of count) sums of `counts` for the points start to stop.
 
-    `counts[0]` is each pattern's number of patients, and `places` holds the values of k. A pattern is among
-    its own neighbours, so it gets one place more.
+    `counts[0]` is each pattern's number of patients, and `places` holds the rising values of k. A pattern is
+    among its own neighbours, so it gets one place more; unless there are `owners`, a number for each pattern,
+    and it is counted among none that have its number.
     """
-    searches, padded, n_axes = (len(subsets.stops), len(places)), counts.shape[1], len(subsets.axes) + 4
-    found = np.empty((stop - start, 2, *searches, len(counts)), np.int32)
+    padded, n_axes = coded.codes.shape[1], len(cloud.weights) + 1
+    found = np.empty((stop - start, 2, len(cloud.stops), len(places), len(counts)), np.int32)
     scratch = _Scratch(
-        aligned((padded,), np.float32),
-        aligned((padded,), np.int32),
-        np.empty(n_axes, np.uint64),
-        np.empty(n_axes, np.float32),
-        np.empty(len(places)),
-        *np.zeros((2, *searches)),
-        np.empty(padded // LANES, np.float32),
-        np.arange(padded // LANES, dtype=np.uint64),
-        aligned(counts.shape, np.int32),
-        np.empty(padded + 1, np.int64),
+        Terms(np.empty(n_axes, np.int64), np.empty(n_axes, np.int64), np.empty(len(cloud.stops), np.int64)),
+        aligned((padded,), np.uint16),
+        aligned((LANES,), np.uint16),
+        np.empty((2, padded // 64 + 1), np.int64),
+        np.empty(padded, np.uint32),
+        aligned((padded + RUN,), np.int32),
+        aligned((len(counts), padded + RUN), np.int32),
+        np.empty(padded + 1, np.uint32),
         np.empty(padded),
     )
-    search = _Search(space, subsets, counts, places, start, np.empty((0, 0), np.float32))
-    if len(subsets.stops) > 1 or subsets.boxes.size or not _is_dense(space, subsets):
-        _count_all(search, scratch, found)
-        return found
-    # With few zeros to skip, a matrix product for many queries at once is quicker.
-    by_axis, batch = space.by_axis[subsets.axes], max(_PRODUCTS_AT_ONCE // padded, 32)
-    for first in range(start, stop, batch):
-        factors = -2 * subsets.weights * space.points[first : min(first + batch, stop), subsets.axes]
-        search = search._replace(start=first, products=factors.astype(np.float32) @ by_axis)
-        _count_all(search, scratch, found[first - start :][:batch])
+    barred = np.bincount(owners)[owners] if len(owners) else owners
+    _count_all(cloud, coded, counts, places, (owners, barred), start, scratch, found)
     return found
 
 
-def _is_dense(space: Space, subsets: Subsets) -> bool:
-    sample = space.points[:: len(space.points) // 8 + 1, subsets.axes]
-    return np.count_nonzero(sample) > max(sample.size / 2, _FEW_TERMS * len(sample))
-
-
 @partial(kernel, _nrt=False)
-def _count_all(search: _Search, scratch: _Scratch, found: Ints) -> None:
-    blocks, boxes, skipping = scratch.blocks, scratch.box_distances, search.subsets.boxes.size > 0
-    for number in range(len(found)):
-        query, reach, n_blocks = search.start + number, 1.2 * scratch.growth[0, -1], len(blocks)
-        if skipping:
-            measure_boxes(search.space, search.subsets, query, boxes)
-        while True:
-            if skipping:
-                wanted = search.places[-1] + 1
-                n_blocks, reach = choose_blocks(
-                    search.counts, wanted, reach, boxes, blocks, scratch.block_counts
+def _count_all(
+    cloud: Cloud,
+    coded: Coded,
+    counts: Ints,
+    places: Ints,
+    owning: tuple[Ints, Ints],
+    start: int,
+    scratch: _Scratch,
+    found: Ints,
+) -> None:
+    (owners, barred), keys = owning, scratch.keys
+    for query in range(start, start + len(found)):
+        is_owned = query < len(owners)
+        itself = query < cloud.patterns and not is_owned
+        wanted = places[-1] + (barred[query] if is_owned else itself)
+        has_keys = start_keys(cloud, coded, query, scratch.terms, keys)
+        for subset in range(len(cloud.stops)):
+            blur, reach = PADDING, 0
+            if has_keys:
+                add_subset(coded, subset, scratch.terms, keys, scratch.lowest)
+                blur = TERM_BLUR * scratch.terms.stops[subset] + coded.blurs[subset]
+                # The lanes' lowest keys belong to as many patterns, and are nearly the lowest of all.
+                reach = key_reached_by(scratch.lowest if 4 * wanted < 3 * LANES else keys, wanted, blur // 2)
+                n_rows = list_within(keys, reach + blur, scratch.words, scratch.rows)
+            else:
+                n_rows = cloud.patterns
+                for row in range(n_rows):
+                    scratch.rows[row] = row
+            n_rows = _shortlist(counts, owners, owners[query] if is_owned else -1, n_rows, scratch)
+            for place in range(len(places) - 1, -1, -1):
+                sums = found[query - start, :, subset, place]
+                reach = _count_one(
+                    cloud, coded, subset, query, places[place] + itself, reach, blur, n_rows, scratch, sums
                 )
-            radius = _count_one(search, query, n_blocks, scratch, found[number])
-            if n_blocks == len(blocks) or radius <= reach:
-                break
-            reach = radius  # a skipped block may hold someone nearer
 
 
 @inlined
-def _count_one(search: _Search, query: int, n_blocks: int, scratch: _Scratch, found: Ints) -> float:
-    """Fill `found` from the first `n_blocks` chosen blocks. Returns a bound on the last k-th distance."""
-    space, subsets, counts, places, start, given = search
-    radii, growth, spread, blocks = scratch.radii, scratch.growth, scratch.spread, scratch.blocks
-    counts = counts if n_blocks == len(blocks) else scratch.block_counts
-    keys, summed = scratch.keys[: n_blocks * LANES], scratch.products[: 0 if len(given) else n_blocks * LANES]
-    products = given[query - start] if len(given) else summed
-    for row in range(len(summed)):
-        summed[row] = 0
-    for place in range(len(radii)):
-        radii[place] = 0
-    norm, terms, bound = 0.0, 0, 0.0
-    for subset in range(len(subsets.stops)):
-        added = add_products(summed, space, subsets, subset, query, blocks, scratch.axes, scratch.factors)
-        norm, terms, gap = norm + added[0], terms + added[1], subsets.gaps[subset]
-        key_size = (2.1 * (norm + subsets.longest[subset]) + 1e-20) / TOP_KEY
-        unit = 1 / key_size
-        to_keys(keys, products, subsets.norms[subset], blocks, norm, unit)
-
-        for place in range(len(places)):
-            k, sums = places[place] + (query < space.patterns), found[:, subset, place]
-            guess, stride = max(radii[place] + growth[subset, place], 0.0), spread[subset, place]
-            ample = 1.5 * guess + 9 * gap
-            blur, radius = blur_at(subsets, subset, norm, terms, ample, unit), -1.0
-            if stride < gap and 4 * blur < gap * unit:
-                radius = _step_to_kth(keys, counts, k, guess, gap, unit, sums)
-                bound = radius + gap / 2
-            if radius < 0:
-                low, high = find_kth(keys, counts, k, int(guess * unit), int(stride * unit), blur)
-                radius = high * key_size
-                if radius > ample:
-                    blur = blur_at(subsets, subset, norm, terms, radius, unit)
-                low, high, bound = low - blur, min(high + blur, TOP_KEY - 1), (high + 2 * blur) * key_size
-                count_up_to(keys, counts, low, high, sums)
-                if sums[1, 0] > 1 and high - low + blur >= gap * unit:  # they may not all be tied
-                    rows, distances = scratch.close_rows, scratch.close_distances
-                    n_close = list_between(keys, low, high, rows)
-                    measure(space, subsets, subset, query, blocks, rows[:n_close], distances)
-                    settle(sums, counts, k, rows, n_close, distances, subsets.rounding[subset])
-            # Queries are alike, so the last ones say where to look first for the next.
-            growth[subset, place] += (radius - radii[place] - growth[subset, place]) / 4
-            spread[subset, place] += (abs(radius - guess) - stride) / 4
-            radii[place] = radius
-    return bound
+def _shortlist(counts: Ints, owners: Ints, owner: int, n_rows: int, scratch: _Scratch) -> int:
+    """Copy the listed patterns' keys and counts, but for the owner's, and return how many they are."""
+    rows = scratch.rows
+    if owner >= 0:
+        listed, n_rows = n_rows, 0
+        for place in range(listed):
+            rows[n_rows] = row = rows[place]
+            n_rows += owners[row] != owner
+    for place in range(n_rows):
+        scratch.short_keys[place] = scratch.keys[rows[place]]
+    for place in range(np.uint64(RUN)):
+        scratch.short_keys[np.uint64(n_rows) + place] = TOP_KEY
+    for kind in range(len(counts)):
+        for place in range(n_rows):
+            scratch.short_counts[kind, place] = counts[kind, rows[place]]
+    return n_rows
 
 
 @inlined
-def _step_to_kth(
-    keys: Ints, counts: Ints, k: int, guess: float, gap: float, unit: float, sums: Ints
-) -> float:
-    """Where distances are far apart, as on yes/no items, try those next to the guess. -1 if that fails."""
-    radius = np.rint(guess / gap) * gap
-    for _ in range(3):
-        low, high = min((radius - gap / 2) * unit, TOP_KEY - 1), min((radius + gap / 2) * unit, TOP_KEY - 1)
-        count_up_to(keys, counts, int(max(low, -TOP_KEY)), int(high), sums)
-        if sums[0, 0] < k <= sums[0, 0] + sums[1, 0]:
-            return radius
-        radius += gap if sums[0, 0] < k else -gap
-    return -1.0
+def _count_one(
+    cloud: Cloud,
+    coded: Coded,
+    subset: int,
+    query: int,
+    k: int,
+    guess: int,
+    blur: int,
+    n_rows: int,
+    scratch: _Scratch,
+    sums: Ints,
+) -> int:
+    """Fill `sums` from the short list, and return the k-th key."""
+    keys, counts, close = scratch.short_keys[: -(-n_rows // RUN) * RUN], scratch.short_counts, scratch.close
+    kth = find_kth(keys, counts, k, guess)
+    count_up_to(keys, counts, kth - blur, kth + blur, sums)
+    if sums[1, 0] > 1 and 2 * blur >= coded.gaps[subset]:  # they may not all be tied
+        n_close = np.uint64(0)
+        for place in range(n_rows):
+            close[n_close] = place
+            n_close += np.uint64(abs(keys[place] - kth) <= blur)
+        for place in range(n_close):
+            scratch.distances[place] = measure(cloud, subset, query, scratch.rows[close[place]])
+        settle(sums, counts, k, close, np.int64(n_close), scratch.distances, coded.rounding[subset])
+    return kth

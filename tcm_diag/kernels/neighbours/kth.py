@@ -1,4 +1,4 @@
-"""The k-th smallest of whole-number keys, by counting passes instead of sorting.
+"""The k-th smallest of a short list of keys, by counting passes instead of sorting.
 
 `counts[0]` says how many patients each key stands for. Every pass is one loop of vector instructions.
 """
@@ -9,34 +9,33 @@ from tcm_diag.arrays import Ints
 from tcm_diag.kernels.jit import inlined
 
 TOP_KEY = 2**30
-LANES = 64  # keys come in blocks of this many, so that vector loops have no remainder
+RUN = 32  # a list is padded with TOP_KEY to a multiple of this, so that vector loops have no remainder
 
 
 @inlined
-def find_kth(keys: Ints, counts: Ints, k: int, guess: int, stride: int, blur: int) -> tuple[int, int]:
-    """Bounds on the k-th patient's key, no more than `blur` apart."""
-    low, high, low_count, high_count = -1, TOP_KEY, 0, 0
-    limit, stride = min(guess + blur, TOP_KEY - 1), stride + blur
+def find_kth(keys: Ints, counts: Ints, k: int, guess: int) -> int:
+    """The k-th patient's key."""
+    low, high, low_count, high_count, limit = -1, TOP_KEY, 0, 0, guess
     while True:
         count, below, above = _split_at(keys, counts, limit)
         if count == k:
-            return below, below
+            return below
         if count == k - 1:
-            return above, above
+            return above
         if count > k:
             high, high_count = below, count
         else:
             low, low_count = above, count
-        if high - low <= blur:
-            return min(low, high), high
+        if low >= high:
+            return high
+        share = (k - 0.5 - low_count) / (high_count - low_count) if low >= 0 and high_count else 0.5
         if high_count == 0:
-            limit += stride
+            limit = 2 * low - guess
         elif low < 0:
-            limit -= stride
+            limit = 2 * high - guess - 1
         else:
-            share = (k - 0.5 - low_count) / (high_count - low_count)
             limit = low + int(min(max(share, 0.1), 0.9) * (high - low))
-        limit, stride = max(min(limit, high - blur - 1), min(low + blur, high - 1)), min(2 * stride, TOP_KEY)
+        limit = min(max(limit, low), high - 1)
 
 
 @inlined
@@ -67,17 +66,3 @@ def count_up_to(keys: Ints, counts: Ints, low: int, high: int, sums: Ints) -> No
             others_up_to = np.int32(others_up_to + (others if key <= last else zero))
         sums[0, kind], sums[1, kind] = below, up_to - below
         sums[0, other], sums[1, other] = others_below, others_up_to - others_below
-
-
-@inlined
-def list_between(keys: Ints, low: int, high: int, rows: Ints) -> int:
-    first, last, n_rows = np.int32(low), np.int32(high), 0
-    for block in range(len(keys) // LANES):
-        hits = np.int32(0)
-        for lane in range(LANES):
-            key = keys[block * LANES + lane]
-            hits = np.int32(hits + ((key >= first) & (key <= last)))
-        for lane in range(LANES if hits else 0):
-            rows[n_rows] = row = block * LANES + lane
-            n_rows += (keys[row] >= first) & (keys[row] <= last)
-    return n_rows

@@ -4,12 +4,22 @@ import numpy as np
 
 from tcm_diag.arrays import Bools, Floats, Ints
 from tcm_diag.kernels.jit import inlined, kernel
-from tcm_diag.kernels.trees.tree import CASES, CHILD, ITEM, PATIENTS, RULE, Table, Workspace, goes_right, grow
+from tcm_diag.kernels.trees.tree import (
+    CASES,
+    CHILD,
+    ITEM,
+    PATIENTS,
+    RULE,
+    TreeData,
+    Workspace,
+    goes_right,
+    grow,
+)
 
 
 @kernel
 def grow_trees(
-    table: Table, y: Ints, tries: int, seeds: Ints, work: Workspace
+    table: TreeData, y: Ints, tries: int, seeds: Ints, work: Workspace
 ) -> tuple[Ints, Floats, Ints, Floats]:
     """One tree a seed: (splits, case rates, the trees' sizes, out-of-bag sums).
 

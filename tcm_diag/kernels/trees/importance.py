@@ -11,10 +11,10 @@ from typing import NamedTuple
 import numpy as np
 
 from tcm_diag.arrays import Floats, Ints
+from tcm_diag.kernels.bits import random_below, transpose
 from tcm_diag.kernels.jit import inlined, kernel
-from tcm_diag.kernels.trees.bits import random_below, transpose
 from tcm_diag.kernels.trees.blocks import WORDS, count, load, spread, store, total
-from tcm_diag.kernels.trees.tree import CASES, CHILD, ITEM, PARENT, PATIENTS, RULE, Table, Workspace, grow
+from tcm_diag.kernels.trees.tree import CASES, CHILD, ITEM, PARENT, PATIENTS, RULE, TreeData, Workspace, grow
 
 _BLOCKS = 8  # taken at a time, so that the masks along a path stay in the fastest cache
 
@@ -36,7 +36,7 @@ class _Masks(NamedTuple):
     correct: Ints  # whom the subtree of the right child, and then of the left, would get right
 
 
-def bit_planes(table: Table) -> Planes:
+def bit_planes(table: TreeData) -> Planes:
     widths = np.where(table.nominal, table.levels, np.ceil(np.log2(table.levels)).astype(np.int64))
     first = np.concatenate([[0], np.cumsum(widths)])
     item = np.repeat(np.arange(len(widths)), widths)
@@ -49,7 +49,7 @@ def bit_planes(table: Table) -> Planes:
 
 @kernel
 def summed_importance(
-    table: Table, planes: Planes, y: Ints, tries: int, seeds: Ints, work: Workspace
+    table: TreeData, planes: Planes, y: Ints, tries: int, seeds: Ints, work: Workspace
 ) -> Floats:
     """Each item's drop in out-of-bag accuracy, summed over one tree a seed."""
     drops, square = np.zeros(len(table.levels)), np.empty(64, np.int64)
@@ -112,7 +112,7 @@ def _gather(planes: Planes, y: Ints, rows: Ints, start: int, stop: int, square: 
 
 @inlined
 def _walk(
-    table: Table,
+    table: TreeData,
     planes: Planes,
     nodes: Ints,
     seed: int,
@@ -142,7 +142,9 @@ def _walk(
 
 
 @inlined
-def _turn(table: Table, planes: Planes, nodes: Ints, node: int, at: int, blocks: int, masks: _Masks) -> None:
+def _turn(
+    table: TreeData, planes: Planes, nodes: Ints, node: int, at: int, blocks: int, masks: _Masks
+) -> None:
     """Who would go right at the node, and so who reaches its left child."""
     item, rule = nodes[node, ITEM], nodes[node, RULE]
     first, last, nominal = planes.first[item], planes.first[item + 1], table.nominal[item]
@@ -158,7 +160,7 @@ def _turn(table: Table, planes: Planes, nodes: Ints, node: int, at: int, blocks:
 
 @inlined
 def _join(
-    table: Table, nodes: Ints, node: int, at: int, blocks: int, masks: _Masks, donors: Ints, gains: Ints
+    table: TreeData, nodes: Ints, node: int, at: int, blocks: int, masks: _Masks, donors: Ints, gains: Ints
 ) -> None:
     """Count, for each child, the rows whose value leads there and the hits gained by sending all there."""
     left, item, below = nodes[node, CHILD], nodes[node, ITEM], 2 * (at + _BLOCKS)

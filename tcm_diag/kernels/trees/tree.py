@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from tcm_diag.arrays import Bools, Ints
+from tcm_diag.kernels.bits import lowest_bit, random_below
 from tcm_diag.kernels.jit import inlined
 from tcm_diag.kernels.trees.binning import Binned
-from tcm_diag.kernels.trees.bits import lowest_bit, random_below
 
 _FEW_LEVELS = 8
 _MOST_CATEGORIES = 63  # a set of categories is one word; an item with more is split as if ordered
@@ -25,7 +25,7 @@ _DEEPEST_STACK = 34  # the smaller child is grown first, so the stack is logarit
 ITEM, RULE, CHILD, PARENT, START, STOP, PATIENTS, CASES = range(8)
 
 
-class Table(NamedTuple):
+class TreeData(NamedTuple):
     """Binned answers, laid out for growing trees."""
 
     codes: Ints  # (items, patients)
@@ -50,7 +50,7 @@ class Workspace(NamedTuple):
     seen: Ints  # the same, as bits
 
 
-def lay_out(binned: Binned, nominal: Bools, units: Ints | None = None) -> Table:
+def lay_out(binned: Binned, nominal: Bools, units: Ints | None = None) -> TreeData:
     codes, levels, _ = binned
     nominal = nominal & (levels > 2) & (levels <= _MOST_CATEGORIES)
     widths = np.where(nominal | (levels > _FEW_LEVELS), 0, levels - 1)
@@ -60,10 +60,10 @@ def lay_out(binned: Binned, nominal: Bools, units: Ints | None = None) -> Table:
     exceeds = np.zeros((codes.shape[1], -(-len(item) // _LANES) * _LANES), np.uint8)
     exceeds[:, : len(item)] = (codes[item] > threshold[:, None]).T
     units = np.arange(codes.shape[1]) if units is None else units
-    return Table(codes, levels, nominal, exceeds, first.astype(np.uint64), units.astype(np.uint32))
+    return TreeData(codes, levels, nominal, exceeds, first.astype(np.uint64), units.astype(np.uint32))
 
 
-def workspace(table: Table) -> Workspace:
+def workspace(table: TreeData) -> Workspace:
     (n_items, n), sizes = table.codes.shape, np.bincount(table.units)
     counter = np.int16 if len(sizes) * sizes.max() < 2**15 else np.int32
     return Workspace(
@@ -82,7 +82,7 @@ def workspace(table: Table) -> Workspace:
 
 
 @inlined
-def grow(table: Table, y: Ints, tries: int, persist: bool, seed: int, work: Workspace) -> int:
+def grow(table: TreeData, y: Ints, tries: int, persist: bool, seed: int, work: Workspace) -> int:
     """Fill `work.nodes` and return how many there are.
 
     A node tries `tries` items. If all are constant in it, it is a leaf, unless it is to `persist`.
@@ -120,7 +120,7 @@ def grow(table: Table, y: Ints, tries: int, persist: bool, seed: int, work: Work
 
 
 @inlined
-def _stack_children(table: Table, y: Ints, work: Workspace, top: int, smaller: int, larger: int) -> int:
+def _stack_children(table: TreeData, y: Ints, work: Workspace, top: int, smaller: int, larger: int) -> int:
     """Put those that need splitting in their parent's place on the stack, with their sums."""
     sums = work.sums
     if not _is_mixed(work.nodes, smaller):
@@ -140,7 +140,9 @@ def _stack_children(table: Table, y: Ints, work: Workspace, top: int, smaller: i
 
 
 @inlined
-def _best_split(table: Table, y: Ints, work: Workspace, node: int, top: int, first: int, last: int) -> tuple:
+def _best_split(
+    table: TreeData, y: Ints, work: Workspace, node: int, top: int, first: int, last: int
+) -> tuple:
     """(purity, item, rule, patients sent right, cases sent right) among the items drawn first to last.
 
     Purity is 0 if all are constant. Of equals, the first drawn wins.
@@ -203,7 +205,7 @@ def _open_node(nodes: Ints, node: int, parent: int, start: int, stop: int, patie
 
 
 @inlined
-def _draw_bootstrap(table: Table, y: Ints, seed: int, work: Workspace) -> None:
+def _draw_bootstrap(table: TreeData, y: Ints, seed: int, work: Workspace) -> None:
     n_units = len(work.unit_draws)
     for unit in range(n_units):
         work.unit_draws[unit] = 0
@@ -218,7 +220,7 @@ def _draw_bootstrap(table: Table, y: Ints, seed: int, work: Workspace) -> None:
 
 
 @inlined
-def _sum_rows(table: Table, y: Ints, work: Workspace, node: int, place: int, sign: int) -> None:
+def _sum_rows(table: TreeData, y: Ints, work: Workspace, node: int, place: int, sign: int) -> None:
     """Make the sums at a place on the stack those of the node's rows or, with sign -1, take them away."""
     sums, exceeds = work.sums, table.exceeds
     for column in range(sums.shape[1] if sign > 0 else 0):
@@ -231,7 +233,7 @@ def _sum_rows(table: Table, y: Ints, work: Workspace, node: int, place: int, sig
 
 
 @inlined
-def _partition(table: Table, work: Workspace, node: int) -> int:
+def _partition(table: TreeData, work: Workspace, node: int) -> int:
     """Put the node's left rows before its right ones, without branching, and say where they meet."""
     rows, spare = work.rows, work.spare_rows
     item, rule = work.nodes[node, ITEM], work.nodes[node, RULE]
@@ -248,7 +250,7 @@ def _partition(table: Table, work: Workspace, node: int) -> int:
 
 
 @inlined
-def _best_counted_split(table: Table, y: Ints, work: Workspace, node: int, item: int) -> tuple:
+def _best_counted_split(table: TreeData, y: Ints, work: Workspace, node: int, item: int) -> tuple:
     """(purity, rule, patients sent right, cases sent right), from a count of the node's rows by level."""
     histogram, present = work.histogram, work.present
     n_present = _count_levels(table, y, work, node, item)
@@ -273,7 +275,7 @@ def _best_counted_split(table: Table, y: Ints, work: Workspace, node: int, item:
 
 
 @inlined
-def _count_levels(table: Table, y: Ints, work: Workspace, node: int, item: int) -> int:
+def _count_levels(table: TreeData, y: Ints, work: Workspace, node: int, item: int) -> int:
     for position in range(np.uint64(work.nodes[node, START]), np.uint64(work.nodes[node, STOP])):
         row = work.rows[position]
         level = table.codes[item, row]

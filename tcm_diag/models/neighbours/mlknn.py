@@ -8,7 +8,7 @@ from tcm_diag.arrays import Bools, Floats, Ints
 from tcm_diag.data.study import Study
 from tcm_diag.kernels.neighbours.space import Points
 from tcm_diag.models.base import Predictor
-from tcm_diag.models.neighbours.votes import Patterns, require_neighbours, tally
+from tcm_diag.models.neighbours.votes import Patterns, training_votes
 from tcm_diag.settings import Settings
 
 _DECIMALS = 12  # probabilities that differ only by the order of their sums are equal
@@ -33,12 +33,10 @@ def fit_mlknn(
     study: Study, settings: Settings, columns: Ints | None = None, normalize: bool = True
 ) -> NeighbourModel:
     """ML-kNN on `columns`, or on every item."""
-    require_neighbours(settings.neighbors, len(study))
-    patterns, which = Patterns.of(study, np.arange(len(study.items)) if columns is None else columns)
-    points = Points(patterns.answers, patterns.answers[:0], patterns.nominal, normalize)
-    everything = points.subsets(np.arange(len(patterns.columns)), np.array([len(patterns.columns)]))
-    counted = tally(points, everything, patterns.counts, np.array([settings.neighbors]), True, settings.jobs)
-    votes = counted[which].votes(study.Y.T)[0, 0]
+    patterns = Patterns.of(study, np.arange(len(study.items)) if columns is None else columns)
+    answers, size = study.X[:, patterns.columns], len(patterns.columns)
+    cloud = Points(answers, answers[:0], patterns.nominal, normalize).cloud(np.arange(size), np.array([size]))
+    votes = training_votes(cloud, study, study.Y, settings.neighbors, settings.jobs)[0]
     evidence = learn_evidence(votes, study.Y.T, settings)
     return NeighbourModel(patterns, evidence, normalize, training_scores=posterior(evidence, votes).T)
 

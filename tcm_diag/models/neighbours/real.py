@@ -7,7 +7,7 @@ from tcm_diag.data.study import Study
 from tcm_diag.kernels.neighbours.space import Points
 from tcm_diag.models.base import EachLabel, side_by_side
 from tcm_diag.models.neighbours.mlknn import fit_mlknn, learn_evidence, posterior
-from tcm_diag.models.neighbours.votes import require_neighbours, tally
+from tcm_diag.models.neighbours.votes import require_neighbours, training_votes
 from tcm_diag.selection.ranking import Ranking, ranking_of
 from tcm_diag.settings import Settings
 
@@ -25,14 +25,12 @@ def sweep(train: Study, test: Floats, orders: list[Ints], sizes: Ints, settings:
     The training patients come first, each scored by the votes of the others, and then the test patients.
     It equals refitting at each size, but distances are summed once, since the subsets are nested.
     """
-    require_neighbours(settings.neighbors, len(train))
     points = Points(train.X, test, train.nominal)
-    k, n = np.array([settings.neighbors]), len(train)
+    n = len(train)
     scores = np.empty((len(orders), len(sizes), n + len(test), len(train.labels)))
     for number, order in enumerate(orders):
         for label, y in enumerate(train.Y.T):
-            subsets = points.subsets(order[label, : sizes[-1]], sizes)
-            counted = tally(points, subsets, np.array([np.ones(n, bool), y]), k, training=True)
-            votes = np.hstack([counted[:n].votes(y)[:, 0, 0], counted[n:].votes()[:, 0, 0]])
+            cloud = points.cloud(order[label, : sizes[-1]], sizes)
+            votes = training_votes(cloud, train, y[:, None], settings.neighbors)[:, 0]
             scores[number, :, :, label] = posterior(learn_evidence(votes[:, :n], y, settings), votes)
     return scores

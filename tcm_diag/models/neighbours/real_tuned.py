@@ -73,7 +73,7 @@ def fit_real_tuned(study: Study, settings: Settings, ranking: Ranking | None = N
         items = ranking.order[label, : sizes[n_sizes - 1]]
         parts.append(
             TunedNeighbours(
-                Patterns.of(study.with_label(label), items)[0],
+                Patterns.of(study.with_label(label), items),
                 _weightings(ranking.scores[label, items]),
                 sizes[:n_sizes],
                 neighbors,
@@ -89,7 +89,7 @@ def _held_out_votes(settings: Settings, sizes: Ints, neighbors: Ints, train: Stu
     """(patient, label, vote, neighbours)."""
     ranking, by_label = ranking_of(train, settings), []
     for label, items in enumerate(ranking.order[:, : sizes[-1]]):
-        patterns, _ = Patterns.of(train.with_label(label), items)
+        patterns = Patterns.of(train.with_label(label), items)
         by_label.append(_votes(patterns, test, _weightings(ranking.scores[label, items]), sizes, neighbors))
     return np.stack(by_label, axis=1)
 

@@ -6,7 +6,8 @@ import numba
 import numpy as np
 import pytest
 
-from tcm_diag.kernels.trees import bits, tree
+from tcm_diag.kernels import bits
+from tcm_diag.kernels.trees import tree
 from tcm_diag.kernels.trees.binning import bin_items
 from tcm_diag.kernels.trees.forest import grow_trees, mean_rates
 from tcm_diag.kernels.trees.importance import bit_planes, summed_importance

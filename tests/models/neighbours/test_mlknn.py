@@ -1,5 +1,6 @@
 """ML-kNN and REAL against a plain definition in exact fractions."""
 
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -9,7 +10,7 @@ from tcm_diag.data.study import Study
 from tcm_diag.kernels.neighbours.space import Points
 from tcm_diag.models.neighbours.mlknn import fit_mlknn
 from tcm_diag.models.neighbours.real import fit_real, sweep
-from tcm_diag.models.neighbours.votes import tally
+from tcm_diag.models.neighbours.votes import tally, training_votes
 from tcm_diag.selection.ranking import ranking_of
 from tcm_diag.settings import Settings
 
@@ -81,7 +82,7 @@ def test_weighted_counts_equal_whole_number_arithmetic_on_larger_tables(seed):
     weights, y = random.integers(1, 5, size=60), random.random(700) < 0.3
     sizes, ks = np.array([1, 4, 15, 60]), np.array([1, 10, 90, 700])
     points = Points(X.astype(float), X[:200].astype(float), np.zeros(60, bool))
-    found = tally(points, points.subsets(np.arange(60), sizes, weights / 4), np.array([np.ones(700), y]), ks)
+    found = tally(points.cloud(np.arange(60), sizes, weights / 4), np.array([np.ones(700), y]), ks, 700)
     terms = ((X[:200, None] - X) * (60 // spans)) ** 2 * weights
     for s, size in enumerate(sizes):
         d = terms[..., :size].sum(axis=-1)
@@ -114,7 +115,7 @@ def test_the_sweep_equals_refitting_at_each_size():
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_skipping_far_blocks_of_a_large_table_changes_no_count(seed):
+def test_a_large_table_and_patients_far_outside_it_give_exact_counts(seed):
     random = np.random.default_rng(seed)
     spans = random.permutation([1] * 8 + [3, 3, 60] + [60] * (seed % 2))
     X = random.binomial(spans, random.uniform(0.1, 0.5, len(spans)), size=(9000, len(spans)))
@@ -122,9 +123,12 @@ def test_skipping_far_blocks_of_a_large_table_changes_no_count(seed):
     patterns, patients = np.unique(X[:-200], axis=0, return_counts=True)
     queries, k = X[-200:] * random.choice([1, 1, 1, 3], (200, 1)), [1, 10, 200][seed % 3]
     points = Points(patterns.astype(float), queries.astype(float), np.zeros(len(spans), bool))
-    subsets = points.subsets(np.arange(len(spans)), np.array([len(spans)]))
-    assert subsets.boxes.size
-    found = tally(points, subsets, patients[None], np.array([k]))
+    found = tally(
+        points.cloud(np.arange(len(spans)), np.array([len(spans)])),
+        patients[None],
+        np.array([k]),
+        len(patterns),
+    )
     d = (((queries[:, None] - X[:-200]) * (60 // spans)) ** 2).sum(axis=-1)
     r = np.sort(d)[:, [k - 1]]
     np.testing.assert_array_equal(
@@ -132,14 +136,52 @@ def test_skipping_far_blocks_of_a_large_table_changes_no_count(seed):
     )
 
 
-def test_a_dense_table_goes_through_a_matrix_product_to_the_same_counts():
+def test_a_dense_table_gives_exact_counts():
     X = np.random.default_rng(0).integers(4, size=(1500, 30))
     points = Points(X.astype(float), X[:0].astype(float), np.zeros(30, bool))
-    found = tally(
-        points, points.subsets(np.arange(30), np.array([30])), np.ones((1, 1500)), np.array([9]), True
-    )
+    found = tally(points.cloud(np.arange(30), np.array([30])), np.ones((1, 1500)), np.array([9]), 0)
     d = (X**2).sum(axis=1)[:, None] + (X**2).sum(axis=1) - 2 * X @ X.T
     r = np.sort(d)[:, [9]]
     np.testing.assert_array_equal(
         [found.nearer.ravel(), found.tied.ravel()], [(d < r).sum(1), (d == r).sum(1)]
     )
+
+
+@pytest.mark.parametrize(("items", "far"), [(2, 1), (15, 1), (15, 40), (400, 1), (3000, 1)])
+def test_rough_keys_lose_no_neighbour_among_measurements(items, far):
+    random = np.random.default_rng(items)
+    X = random.standard_t(3, size=(340, items))
+    X[300:] *= far
+    X[:300:7] = X[1:300:7] + 1e-7 * random.normal(size=(43, items))  # far nearer than 16 bits can see
+    y, ks = random.random(300) < 0.5, np.array([1, 10, 90, 150])
+    cloud = Points(X[:300], X[300:], np.zeros(items, bool)).cloud(np.arange(items), np.array([items]))
+    found = tally(cloud, np.array([np.ones(300), y]), ks, 300).votes()[0, :, 0]
+    nearest = np.argsort((((X[300:, None] - X[:300]) / np.ptp(X[:300], axis=0)) ** 2).sum(axis=-1))
+    np.testing.assert_array_equal(found, np.cumsum(y[nearest], axis=1)[:, ks - 1].T)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_patients_other_visits_are_not_their_neighbours(seed):
+    random = np.random.default_rng(seed)
+    patients = np.repeat(np.arange(40), random.integers(1, [6, 30][seed % 2], 40))
+    X = random.integers([2, 2, 4, 2, 50], size=(40, 5))[patients]
+    X[:, 0] ^= random.random(len(X)) < 0.2
+    y, sizes = (random.random(40) < 0.5)[patients], np.array([2, 5])
+    study = replace(Study.from_arrays(X.astype(float), y), patients=patients)
+    cloud = Points(study.X, study.X[:0], study.nominal).cloud(np.arange(5), sizes)
+    found = training_votes(cloud, study, study.Y, 7)[:, 0]
+    for votes, size in zip(found, sizes, strict=True):
+        for row in range(0, len(X), 5):
+            others = patients != patients[row]
+            d = distances(exact(X[:, :size]), exact(X[[row], :size])[0], [False] * size, True)
+            assert votes[row] == pytest.approx(float(vote(d[others], y[others], 7)))
+
+
+def test_repeat_visits_do_not_make_real_sure_of_noise():
+    random = np.random.default_rng(0)
+    patients = np.repeat(np.arange(100), 8)
+    X, y = random.integers(2, size=(400, 15)).astype(float), random.random(100) < 0.4
+    visits = Study.from_arrays(X[patients], y[patients])
+    study = replace(visits, patients=patients, groups=patients)
+    assert fit_real(visits, Settings(method="ig")).predict(X[100:]).std() > 0.3  # if taken for 800 patients
+    assert fit_real(study, Settings(method="ig")).predict(X[100:]).std() < 0.15
