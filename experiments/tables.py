@@ -29,3 +29,15 @@ def as_frame(X: np.ndarray, Y: np.ndarray) -> pd.DataFrame:
     """With the labels last, as y0, y1 and so on."""
     answers = pd.DataFrame(X).add_prefix("x").apply(pd.to_numeric, downcast="integer")
     return answers.join(pd.DataFrame(Y.astype(int)).add_prefix("y"))
+
+
+def listed_symptoms(
+    patients: int, items: int = 1000, labels: int = 50, seed: int = 0
+) -> tuple[np.ndarray, np.ndarray]:
+    """Rare yes/no items, about 1% present, and syndromes from common to rare with six telling items each."""
+    random = np.random.default_rng(seed)
+    Y = random.random((patients, labels)) < 0.25 / np.arange(1, labels + 1) ** 0.9
+    shares = np.tile(np.minimum(random.lognormal(-5.3, 1, items), 0.4), (patients, 1))
+    for y in Y.T:
+        shares[np.ix_(y, random.choice(items, 6, replace=False))] += 0.2
+    return (random.random(shares.shape) < shares).astype(float), Y

@@ -33,12 +33,10 @@ def bagged_together(study: Study) -> Ints | None:
 def permutation_importance(study: Study, settings: Settings) -> Floats:
     """(labels, items): the mean drop in out-of-bag accuracy when an item is permuted."""
     table = lay_out(bin_items(study.X, study.nominal), study.nominal, bagged_together(study))
-    batches = tree_seeds(settings, len(study))
-    tasks = [(y, seeds) for y in np.ascontiguousarray(study.Y.T, np.uint8) for seeds in batches]
-    sums = run_all(partial(_one_batch, table, bit_planes(table)), tasks, settings.jobs)
-    return np.reshape(sums, (len(study.labels), len(batches), -1)).sum(axis=1) / settings.trees
+    work = partial(_one_batch, table, bit_planes(table), np.ascontiguousarray(study.Y.T, np.uint8))
+    batches = tree_seeds(settings, len(study) * -(-len(study.labels) // 4))
+    return np.sum(run_all(work, batches, settings.jobs), axis=0) / settings.trees
 
 
-def _one_batch(table: TreeData, planes: Planes, task: tuple[Ints, Ints]) -> Floats:
-    y, seeds = task
-    return summed_importance(table, planes, y, isqrt(len(table.levels)), seeds, workspace(table))
+def _one_batch(table: TreeData, planes: Planes, Y: Ints, seeds: Ints) -> Floats:
+    return summed_importance(table, planes, Y, isqrt(len(table.levels)), seeds, workspace(table))

@@ -69,12 +69,10 @@ def apply_cuts(X: Floats, cuts: Floats, levels: Ints) -> Ints:
 
 
 @kernel
-def count_levels(codes: Ints, n_levels: int, y: Bools) -> Ints:
-    """(class, item, level) counts."""
-    n_items, n = codes.shape
-    counts = np.zeros((2, n_items, n_levels), np.int64)
-    for row in range(n):
-        side = np.int64(y[row])
-        for item in range(n_items):
-            counts[side, item, codes[item, row]] += 1
+def count_levels(codes: Ints, n_levels: int, rows: Ints) -> Ints:
+    """(item, level) counts among these rows. `codes` is (patients, items)."""
+    counts = np.zeros((codes.shape[1], n_levels), np.int64)
+    for row in rows:
+        for item in range(codes.shape[1]):
+            counts[item, codes[row, item]] += 1
     return counts

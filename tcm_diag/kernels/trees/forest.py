@@ -32,7 +32,7 @@ def grow_trees(
     rows, leaves = work.spare_rows, np.empty(n, np.uint32)
     root = 0
     for tree in range(len(seeds)):
-        sizes[tree] = grow(table, y, tries, True, seeds[tree], work)
+        sizes[tree] = grow(table, y, tries, True, seeds[tree], work, False)
         for node in range(sizes[tree]):
             child = splits[root + node, CHILD] = work.nodes[node, CHILD]
             splits[root + node, ITEM] = work.nodes[node, ITEM] if child else 0

@@ -14,9 +14,11 @@ from tcm_diag.arrays import Floats, Ints
 from tcm_diag.kernels.bits import random_below, transpose
 from tcm_diag.kernels.jit import inlined, kernel
 from tcm_diag.kernels.trees.blocks import WORDS, count, load, spread, store, total
+from tcm_diag.kernels.trees.sparse import NO_LISTS, Lists, is_sparse, lists_of
 from tcm_diag.kernels.trees.tree import CASES, CHILD, ITEM, PARENT, PATIENTS, RULE, TreeData, Workspace, grow
 
 _BLOCKS = 8  # taken at a time, so that the masks along a path stay in the fastest cache
+_ROWS = 64 * WORDS * _BLOCKS
 
 
 class Planes(NamedTuple):
@@ -24,6 +26,7 @@ class Planes(NamedTuple):
 
     bits: Ints  # (patients, words)
     first: Ints  # an item's bits run from its entry to the next item's
+    listed: Lists  # each patient's bits that are set, if those are few
 
 
 class _Masks(NamedTuple):
@@ -44,33 +47,43 @@ def bit_planes(table: TreeData) -> Planes:
     codes = table.codes[item]
     planes = np.zeros((codes.shape[1], -(-len(item) // 64) * 64), np.uint8)
     planes[:, : len(item)] = np.where(table.nominal[item, None], codes == place, (codes >> place) & 1).T
-    return Planes(np.packbits(planes, axis=1, bitorder="little").view(np.int64), first)
+    listed = lists_of(planes) if is_sparse(planes) else NO_LISTS
+    return Planes(np.packbits(planes, axis=1, bitorder="little").view(np.int64), first, listed)
 
 
 @kernel
 def summed_importance(
-    table: TreeData, planes: Planes, y: Ints, tries: int, seeds: Ints, work: Workspace
+    table: TreeData, planes: Planes, Y: Ints, tries: int, seeds: Ints, work: Workspace
 ) -> Floats:
-    """Each item's drop in out-of-bag accuracy, summed over one tree a seed."""
-    drops, square = np.zeros(len(table.levels)), np.empty(64, np.int64)
-    bits, cases = _new_masks(64 * planes.bits.shape[1]), _new_masks(1)
+    """(label, item) drops in out-of-bag accuracy, summed over one tree a seed. `Y` has a row a label.
+
+    The labels share each seed's bootstrap sample, and so the masks of the rows that are out of it.
+    """
+    n, plane_rows = Y.shape[1], 64 * planes.bits.shape[1] * _BLOCKS
+    drops, square = np.zeros((len(Y), len(table.levels))), np.empty(64, np.int64)
+    bits, cases = _new_masks(64 * planes.bits.shape[1] * (n // _ROWS + 1)), _new_masks(1)
     donors, gains = np.zeros(len(work.nodes), np.int64), np.zeros(len(work.nodes), np.int64)
+    out_of_bag, n_out = np.empty(n + 1, np.uint32), 0
     for seed in seeds:
-        n_nodes = grow(table, y, tries, False, seed, work)
-        out_of_bag, n_out = work.spare_rows, 0
-        for row in range(len(y)):
-            out_of_bag[n_out] = row
-            n_out += work.draws[row] == 0
-        if n_nodes == 1 or n_out == 0:
-            continue
-        depths = _height(work.nodes, n_nodes, work.rows) + 1
-        masks = _Masks(bits, cases, _new_masks(depths), _new_masks(depths), _new_masks(2 * depths))
-        for start in range(0, n_out, 64 * WORDS * _BLOCKS):
-            blocks = _gather(planes, y, out_of_bag, start, n_out, square, masks)
-            _walk(table, planes, work.nodes, seed, blocks, masks, donors, gains)
-        for node in range(1, n_nodes):
-            drops[work.nodes[work.nodes[node, PARENT], ITEM]] -= donors[node] * gains[node] / (n_out * n_out)
-            donors[node] = gains[node] = 0
+        for label in range(len(Y)):
+            n_nodes = grow(table, Y[label], tries, False, seed, work, label > 0)
+            if label == 0:
+                n_out = 0
+                for row in range(n):
+                    out_of_bag[n_out] = row
+                    n_out += work.draws[row] == 0
+                for start in range(0, n_out, _ROWS):
+                    _gather(planes, out_of_bag, start, n_out, square, bits[start // _ROWS * plane_rows :])
+            depths = _height(work.nodes, n_nodes, work.spare_rows) + 1
+            paths = _new_masks(depths), _new_masks(depths), _new_masks(2 * depths)
+            for start in range(0, n_out if n_nodes > 1 else 0, _ROWS):
+                masks = _Masks(bits[start // _ROWS * plane_rows :], cases, *paths)
+                blocks = _mark_cases(Y[label], out_of_bag, start, n_out, masks)
+                _walk(table, planes, work.nodes, seed, blocks, masks, donors, gains)
+            for node in range(1, n_nodes if n_out else 0):
+                item = work.nodes[work.nodes[node, PARENT], ITEM]
+                drops[label, item] -= donors[node] * gains[node] / (n_out * n_out)
+                donors[node] = gains[node] = 0
     return drops
 
 
@@ -90,23 +103,43 @@ def _height(nodes: Ints, n_nodes: int, depths: Ints) -> int:
 
 
 @inlined
-def _gather(planes: Planes, y: Ints, rows: Ints, start: int, stop: int, square: Ints, masks: _Masks) -> int:
-    """Turn the next rows into masks, and return how many blocks they fill."""
-    blocks = min(-((start - stop) // (64 * WORDS)), _BLOCKS)
+def _blocks_for(rows: int) -> int:
+    return min(-(-rows // (64 * WORDS)), _BLOCKS)
+
+
+@inlined
+def _gather(planes: Planes, rows: Ints, start: int, stop: int, square: Ints, masks: Ints) -> None:
+    """Turn the next rows' bits into a mask for each plane."""
+    blocks, listed = _blocks_for(stop - start), planes.listed
+    for plane in range(planes.first[-1] if len(listed.first) else 0):
+        for block in range(blocks):
+            store(masks, plane * _BLOCKS + block, spread(0))
     for place in range(blocks * WORDS):
         block, word, first = place // WORDS, place % WORDS, start + 64 * place
         n_rows = max(0, min(64, stop - first))
-        everyone = cases = 0
-        for bit in range(n_rows):
-            everyone |= 1 << bit
-            cases |= np.int64(y[rows[first + bit]]) << bit
-        masks.reaching[block, word], masks.cases[block, word] = everyone, cases
-        for part in range(planes.bits.shape[1] if n_rows else 0):
+        for bit in range(n_rows if len(listed.first) else 0):
+            row = rows[first + bit]
+            for entry in range(listed.first[row], listed.first[row + np.uint64(1)]):
+                masks[np.uint64(listed.columns[entry] * _BLOCKS + block), word] |= 1 << bit
+        for part in range(planes.bits.shape[1] if n_rows and not len(listed.first) else 0):
             for bit in range(n_rows):
                 square[bit] = planes.bits[rows[first + bit], part]
             transpose(square)
             for bit in range(64):
-                masks.planes[(64 * part + bit) * _BLOCKS + block, word] = square[bit]
+                masks[(64 * part + bit) * _BLOCKS + block, word] = square[bit]
+
+
+@inlined
+def _mark_cases(y: Ints, rows: Ints, start: int, stop: int, masks: _Masks) -> int:
+    """Put the next rows at the root, mark the cases among them, and return how many blocks they fill."""
+    blocks = _blocks_for(stop - start)
+    for place in range(blocks * WORDS):
+        first, everyone, cases = start + 64 * place, 0, 0
+        for bit in range(max(0, min(64, stop - first))):
+            everyone |= 1 << bit
+            cases |= np.int64(y[rows[np.uint64(first + bit)]]) << bit
+        masks.reaching[place // WORDS, place % WORDS] = everyone
+        masks.cases[place // WORDS, place % WORDS] = cases
     return blocks
 
 

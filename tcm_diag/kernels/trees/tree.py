@@ -13,6 +13,7 @@ from tcm_diag.arrays import Bools, Ints
 from tcm_diag.kernels.bits import lowest_bit, random_below
 from tcm_diag.kernels.jit import inlined
 from tcm_diag.kernels.trees.binning import Binned
+from tcm_diag.kernels.trees.sparse import NO_LISTS, RUN, SPARE_COLUMNS, Lists, is_sparse, lists_of
 
 _FEW_LEVELS = 8
 _MOST_CATEGORIES = 63  # a set of categories is one word; an item with more is split as if ordered
@@ -34,6 +35,8 @@ class TreeData(NamedTuple):
     exceeds: Ints  # (patients, thresholds): 1 where the code is above the threshold
     first_threshold: Ints  # an item's columns there run from its entry to the next item's
     units: Ints  # rows with one number, from 0, enter a bootstrap sample together
+    exceeded: Lists  # for each patient, the thresholds; only if answers above the lowest are rare
+    holders: Lists  # and then for each item, the patients whose code is not 0
 
 
 class Workspace(NamedTuple):
@@ -42,9 +45,11 @@ class Workspace(NamedTuple):
     draws: Ints  # and each row
     rows: Ints  # the rows in the sample, each node's between its START and STOP
     spare_rows: Ints
+    positions: Ints  # where each row stands in `rows`; kept only for a table with `holders`
     items: Ints
     stack: Ints
     sums: Ints  # (place on the stack and class, threshold)
+    totals: Ints  # the sample's sums, over both classes
     histogram: Ints  # (level, class); all zero between uses
     present: Ints  # the levels that a node has
     seen: Ints  # the same, as bits
@@ -60,7 +65,11 @@ def lay_out(binned: Binned, nominal: Bools, units: Ints | None = None) -> TreeDa
     exceeds = np.zeros((codes.shape[1], -(-len(item) // _LANES) * _LANES), np.uint8)
     exceeds[:, : len(item)] = (codes[item] > threshold[:, None]).T
     units = np.arange(codes.shape[1]) if units is None else units
-    return TreeData(codes, levels, nominal, exceeds, first.astype(np.uint64), units.astype(np.uint32))
+    lists = NO_LISTS, NO_LISTS
+    if is_sparse(exceeds):
+        exceeds = np.pad(exceeds, ((0, 0), (0, SPARE_COLUMNS)))
+        lists = lists_of(exceeds, RUN), lists_of(codes)
+    return TreeData(codes, levels, nominal, exceeds, first.astype(np.uint64), units.astype(np.uint32), *lists)
 
 
 def workspace(table: TreeData) -> Workspace:
@@ -72,9 +81,11 @@ def workspace(table: TreeData) -> Workspace:
         np.zeros(n, np.int32),
         np.zeros(n + 1, np.uint32),
         np.zeros(n + 1, np.uint32),
+        np.zeros(n, np.uint32),
         np.zeros(n_items, np.uint32),
         np.zeros(_DEEPEST_STACK, np.int64),
         np.zeros((2 * _DEEPEST_STACK, table.exceeds.shape[1]), counter),
+        np.zeros(table.exceeds.shape[1], counter),
         np.zeros((256, 2), np.int64),
         np.zeros(256, np.uint8),
         np.zeros(4, np.int64),
@@ -82,14 +93,14 @@ def workspace(table: TreeData) -> Workspace:
 
 
 @inlined
-def grow(table: TreeData, y: Ints, tries: int, persist: bool, seed: int, work: Workspace) -> int:
+def grow(table: TreeData, y: Ints, tries: int, persist: bool, seed: int, work: Workspace, again: bool) -> int:
     """Fill `work.nodes` and return how many there are.
 
-    A node tries `tries` items. If all are constant in it, it is a leaf, unless it is to `persist`.
+    A node tries `tries` items. If all are constant in it, it is a leaf, unless it is to `persist`. To
+    grow `again` is to keep the last tree's bootstrap sample, which had the same seed, for another label.
     """
     nodes, stack, items = work.nodes, work.stack, work.items
-    _draw_bootstrap(table, y, seed, work)
-    _sum_rows(table, y, work, 0, 0, 1)
+    _open_root(table, y, seed, work, again)
     for item in range(len(items)):
         items[item] = item
     draw, n_nodes = len(y), 1
@@ -122,17 +133,17 @@ def grow(table: TreeData, y: Ints, tries: int, persist: bool, seed: int, work: W
 @inlined
 def _stack_children(table: TreeData, y: Ints, work: Workspace, top: int, smaller: int, larger: int) -> int:
     """Put those that need splitting in their parent's place on the stack, with their sums."""
-    sums = work.sums
+    sums, start, stop = work.sums, work.nodes[smaller, START], work.nodes[smaller, STOP]
     if not _is_mixed(work.nodes, smaller):
         if not _is_mixed(work.nodes, larger):
             return top - 1
         work.stack[top] = larger
-        _sum_rows(table, y, work, smaller, top, -1)
+        _sum_rows(table, y, work, work.rows, start, stop, top, -1)
         return top
     work.stack[top] = larger
     place = top + _is_mixed(work.nodes, larger)
     work.stack[place] = smaller
-    _sum_rows(table, y, work, smaller, place, 1)
+    _sum_rows(table, y, work, work.rows, start, stop, place, 1)
     for column in range(sums.shape[1] if place > top else 0):
         sums[2 * top, column] -= sums[2 * place, column]
         sums[2 * top + 1, column] -= sums[2 * place + 1, column]
@@ -205,31 +216,55 @@ def _open_node(nodes: Ints, node: int, parent: int, start: int, stop: int, patie
 
 
 @inlined
-def _draw_bootstrap(table: TreeData, y: Ints, seed: int, work: Workspace) -> None:
+def _open_root(table: TreeData, y: Ints, seed: int, work: Workspace, again: bool) -> None:
+    """For a sample that is kept, only the cases' rows are summed: the others are the rest of its totals."""
+    if not again:
+        _draw_bootstrap(table, seed, work)
+    distinct, summed, cases = work.nodes[0, STOP], np.uint64(0), 0
+    for position in range(np.uint64(distinct)):
+        work.spare_rows[summed] = row = work.rows[position]
+        summed, cases = summed + np.uint64(y[row] | (not again)), cases + y[row] * work.draws[row]
+    _open_node(work.nodes, 0, -1, 0, distinct, work.nodes[0, PATIENTS], cases)
+    _sum_rows(table, y, work, work.spare_rows, 0, np.int64(summed), 0, 1)
+    for column in range(len(work.totals) if again else 0):
+        work.sums[0, column] = work.totals[column] - work.sums[1, column]
+    for column in range(0 if again else len(work.totals)):
+        work.totals[column] = work.sums[0, column] + work.sums[1, column]
+
+
+@inlined
+def _draw_bootstrap(table: TreeData, seed: int, work: Workspace) -> None:
     n_units = len(work.unit_draws)
     for unit in range(n_units):
         work.unit_draws[unit] = 0
     for draw in range(n_units):
         work.unit_draws[np.uint64(random_below(seed, draw, n_units))] += 1
-    distinct = patients = cases = 0
-    for row in range(len(y)):
+    distinct = patients = 0
+    for row in range(len(work.draws)):
         work.draws[row] = times = work.unit_draws[table.units[row]]
-        work.rows[np.uint64(distinct)] = row
-        distinct, patients, cases = distinct + (times > 0), patients + times, cases + times * y[row]
-    _open_node(work.nodes, 0, -1, 0, distinct, patients, cases)
+        work.rows[np.uint64(distinct)], work.positions[row] = row, distinct if times else len(work.draws)
+        distinct, patients = distinct + (times > 0), patients + times
+    work.nodes[0, STOP], work.nodes[0, PATIENTS] = distinct, patients
 
 
 @inlined
-def _sum_rows(table: TreeData, y: Ints, work: Workspace, node: int, place: int, sign: int) -> None:
-    """Make the sums at a place on the stack those of the node's rows or, with sign -1, take them away."""
-    sums, exceeds = work.sums, table.exceeds
+def _sum_rows(
+    table: TreeData, y: Ints, work: Workspace, rows: Ints, start: int, stop: int, place: int, sign: int
+) -> None:
+    """Make the sums at a place on the stack those of some rows or, with sign -1, take them away."""
+    sums, exceeds, listed = work.sums, table.exceeds, table.exceeded
     for column in range(sums.shape[1] if sign > 0 else 0):
         sums[2 * place, column] = sums[2 * place + 1, column] = 0
-    for position in range(np.uint64(work.nodes[node, START]), np.uint64(work.nodes[node, STOP])):
-        row = work.rows[position]
+    for position in range(np.uint64(start), np.uint64(stop)):
+        row = rows[position]
         side, times = np.uint64(2 * place + y[row]), sign * work.draws[row]
-        for column in range(sums.shape[1]):
-            sums[side, column] += times * exceeds[row, column]
+        if len(listed.first):
+            for entry in range(listed.first[row], listed.first[row + np.uint64(1)], np.uint64(RUN)):
+                for lane in range(np.uint64(RUN)):
+                    sums[side, listed.columns[entry + lane]] += times
+        else:
+            for column in range(sums.shape[1]):
+                sums[side, column] += times * exceeds[row, column]
 
 
 @inlined
@@ -239,6 +274,9 @@ def _partition(table: TreeData, work: Workspace, node: int) -> int:
     item, rule = work.nodes[node, ITEM], work.nodes[node, RULE]
     start, stop = np.uint64(work.nodes[node, START]), np.uint64(work.nodes[node, STOP])
     nominal = table.nominal[item]
+    held = table.holders.first
+    if len(held) and not nominal and np.uint64(3) * (held[item + 1] - held[item]) < stop - start:
+        return _peel(table, work, item, rule, start, stop)
     n_right = np.uint64(0)
     for position in range(start, stop):
         row = rows[position]
@@ -246,7 +284,25 @@ def _partition(table: TreeData, work: Workspace, node: int) -> int:
         n_right += np.uint64(goes_right(table.codes[item, row], rule, nominal))
     for position in range(n_right):
         rows[stop - n_right + position] = spare[position]
+    for position in range(start, stop if len(held) else start):
+        work.positions[rows[position]] = position
     return np.int64(stop - n_right)
+
+
+@inlined
+def _peel(table: TreeData, work: Workspace, item: int, rule: int, start: int, stop: int) -> int:
+    """The same for a rare answer: only its few holders move, to the node's end."""
+    rows, positions, size = work.rows, work.positions, stop - start
+    n_right = np.uint64(0)
+    for entry in range(table.holders.first[item], table.holders.first[item + 1]):
+        work.spare_rows[n_right] = row = table.holders.columns[entry]
+        n_right += np.uint64((np.uint64(positions[row]) - start < size) & (table.codes[item, row] > rule))
+    for place in range(n_right):
+        stop -= np.uint64(1)
+        row, last = work.spare_rows[place], rows[stop]
+        rows[positions[row]], positions[last] = last, positions[row]
+        rows[stop], positions[row] = row, stop
+    return np.int64(stop)
 
 
 @inlined

@@ -11,6 +11,7 @@ from tcm_diag.kernels.trees import tree
 from tcm_diag.kernels.trees.binning import bin_items
 from tcm_diag.kernels.trees.forest import grow_trees, mean_rates
 from tcm_diag.kernels.trees.importance import bit_planes, summed_importance
+from tcm_diag.kernels.trees.sparse import NO_LISTS
 from tcm_diag.kernels.trees.tree import CASES, CHILD, ITEM, PATIENTS, RULE
 
 # These are compiled only as parts of other kernels.
@@ -28,7 +29,7 @@ def mixed_table(seed, n, finest=300):
 
 def grown(table, y, tries, seed, persist=False):
     work = tree.workspace(table)
-    count = grow(table, y, tries, persist, seed, work)
+    count = grow(table, y, tries, persist, seed, work, False)
     return work.nodes[:count], work.draws
 
 
@@ -98,7 +99,9 @@ def test_importance_is_the_mean_over_every_value_that_a_permutation_can_give(see
     for item, answers in enumerate(codes):
         values, counts = np.unique(answers, return_counts=True)
         expected.append(accuracy() - np.average([accuracy(item, value) for value in values], weights=counts))
-    found = summed_importance(table, bit_planes(table), y, 3, np.array([seed]), tree.workspace(table))
+    found = summed_importance(table, bit_planes(table), y[None], 3, np.array([seed]), tree.workspace(table))[
+        0
+    ]
     np.testing.assert_allclose(found, expected, atol=1e-12)
 
 
@@ -152,3 +155,21 @@ def test_bit_transpose():
     np.testing.assert_array_equal(
         np.unpackbits(square.view(np.uint8), bitorder="little").reshape(64, 64), table.T
     )
+
+
+@pytest.mark.parametrize(("seed", "n"), [(0, 300), (1, 2000), (2, 12_000)])
+def test_rare_answers_and_shared_samples_change_no_importance(seed, n):
+    random = np.random.default_rng(seed)
+    X = (random.random((n, 260)) < 0.01) * random.integers(1, [2, 2, 4, 5] * 65, size=(n, 260))
+    X[:, 0], X[:, 1] = random.integers(2, size=n), random.integers(40, size=n)
+    nominal = np.arange(260) % 8 == 3
+    nominal[40:] = False
+    Y = (random.random((3, n)) < 0.03 + 0.5 * (X[:, [2, 3, 4]].T > 0)).astype(np.uint8)
+    table = tree.lay_out(bin_items(X.astype(float), nominal), nominal)
+    planes, seeds = bit_planes(table), np.arange(4) + 10 * seed
+    assert len(table.holders.first) and len(table.exceeded.first) and len(planes.listed.first)
+    found = summed_importance(table, planes, Y, 16, seeds, tree.workspace(table))
+    plain = table._replace(exceeded=NO_LISTS, holders=NO_LISTS), planes._replace(listed=NO_LISTS)
+    for label in range(3):
+        alone = summed_importance(*plain, Y[[label]], 16, seeds, tree.workspace(table))
+        np.testing.assert_array_equal(found[label], alone[0])
