@@ -76,11 +76,14 @@ class Filled(Predictor):
         return True
 
     def predict(self, X: Floats) -> Floats:
+        return self.model.predict(self.filled(X))
+
+    def filled(self, X: Floats) -> Floats:
         if (missing := np.isnan(X)).any():
             typical = np.zeros(X.shape[1])
             typical[self.used] = self.typical
             X = np.where(missing, typical, X)
-        return self.model.predict(X)
+        return X
 
 
 def filling(learner: Learner) -> Learner:

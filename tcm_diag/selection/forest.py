@@ -9,7 +9,7 @@ from tcm_diag.arrays import Floats, Ints
 from tcm_diag.data.study import Study
 from tcm_diag.kernels.trees.binning import bin_items
 from tcm_diag.kernels.trees.importance import Planes, bit_planes, summed_importance
-from tcm_diag.kernels.trees.tree import TreeData, lay_out, workspace
+from tcm_diag.kernels.trees.layout import TreeData, lay_out, workspace
 from tcm_diag.parallel import run_all
 from tcm_diag.settings import Settings
 

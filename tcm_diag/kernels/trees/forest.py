@@ -4,17 +4,8 @@ import numpy as np
 
 from tcm_diag.arrays import Bools, Floats, Ints
 from tcm_diag.kernels.jit import inlined, kernel
-from tcm_diag.kernels.trees.tree import (
-    CASES,
-    CHILD,
-    ITEM,
-    PATIENTS,
-    RULE,
-    TreeData,
-    Workspace,
-    goes_right,
-    grow,
-)
+from tcm_diag.kernels.trees.layout import TreeData, Workspace
+from tcm_diag.kernels.trees.tree import CASES, CHILD, ITEM, PATIENTS, RULE, goes_right, grow
 
 
 @kernel

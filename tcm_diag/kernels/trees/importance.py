@@ -14,8 +14,9 @@ from tcm_diag.arrays import Floats, Ints
 from tcm_diag.kernels.bits import random_below, transpose
 from tcm_diag.kernels.jit import inlined, kernel
 from tcm_diag.kernels.trees.blocks import WORDS, count, load, spread, store, total
+from tcm_diag.kernels.trees.layout import TreeData, Workspace
 from tcm_diag.kernels.trees.sparse import NO_LISTS, Lists, is_sparse, lists_of
-from tcm_diag.kernels.trees.tree import CASES, CHILD, ITEM, PARENT, PATIENTS, RULE, TreeData, Workspace, grow
+from tcm_diag.kernels.trees.tree import CASES, CHILD, ITEM, PARENT, PATIENTS, RULE, grow
 
 _BLOCKS = 8  # taken at a time, so that the masks along a path stay in the fastest cache
 _ROWS = 64 * WORDS * _BLOCKS

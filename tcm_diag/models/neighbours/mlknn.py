@@ -25,8 +25,8 @@ class NeighbourModel(Predictor):
         return np.sort(self.patterns.columns)
 
     def predict(self, X: Floats) -> Floats:
-        size, k = np.array([len(self.patterns.columns)]), np.array([self.evidence.shape[-1] - 1])
-        return posterior(self.evidence, self.patterns.votes(X, size, k, normalize=self.normalize)[0, 0, 0]).T
+        k = np.array([self.evidence.shape[-1] - 1])
+        return posterior(self.evidence, self.patterns.votes(X, k, normalize=self.normalize)[0, 0]).T
 
 
 def fit_mlknn(

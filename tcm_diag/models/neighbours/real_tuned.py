@@ -26,7 +26,6 @@ _NEIGHBOUR_MULTIPLES = np.array([1, 3, 9])
 _SMOOTHING_MULTIPLES = (1, 4)
 _PENALTY = 15.0
 _LEAST_WEIGHT = 1e-3
-_MANY_PATIENTS = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,9 +42,27 @@ class TunedNeighbours(Predictor):
         return np.sort(self.patterns.columns)
 
     def predict(self, X: Floats) -> Floats:
-        votes = _votes(self.patterns, X, self.weights, self.sizes, self.neighbors)
-        evidence = _evidence(votes, self.neighbors, self.smoothing, *self.patterns.counts.sum(axis=1))
-        return expit(self.blend.logits(evidence))[:, None]
+        return self.risk(self.logits_by_size(X))
+
+    def risk(self, logits_by_size: Floats) -> Floats:
+        return expit(self.blend.intercept + logits_by_size.sum(axis=1))[:, None]
+
+    def logits_by_size(self, X: Floats, smallest: int = 0) -> Floats:
+        """(patient, size): what each size's votes add to the log odds, from the `smallest` size on.
+
+        Most votes have no weight in the blend, and are not taken.
+        """
+        coefficients = self.blend.coefficients.reshape(len(self.weights), len(self.sizes), -1)
+        logits, cases = np.zeros((len(X), len(self.sizes))), self.patterns.counts.sum(axis=1)
+        for place in range(smallest, len(self.sizes)):
+            weightings, ks = coefficients[:, place].any(axis=1), coefficients[:, place].any(axis=0)
+            if weightings.any():
+                votes = _votes(
+                    self.patterns, X, self.weights[weightings], self.sizes[[place]], self.neighbors[ks]
+                )
+                evidence = _evidence(votes, self.neighbors[ks], self.smoothing, *cases)
+                logits[:, place] = (evidence * coefficients[weightings, place][:, ks].ravel()).sum(axis=1)
+        return logits[:, smallest:]
 
 
 def fit_real_tuned(study: Study, settings: Settings, ranking: Ranking | None = None) -> EachLabel:
@@ -102,13 +119,9 @@ def _weightings(scores: Floats) -> Floats:
 
 def _votes(patterns: Patterns, X: Floats, weightings: Floats, sizes: Ints, neighbors: Ints) -> Floats:
     """(patient, weighting and size, neighbours)."""
-    # Few items make few distinct patterns, so for many patients it pays to take the sizes one by one.
-    groups = [sizes] if len(X) < _MANY_PATIENTS else sizes[:, None]
-    votes = [
-        patterns.shortened(group[-1]).votes(X, group, neighbors, weightings[:, : group[-1]])
-        for group in groups
-    ]
-    return np.concatenate(votes, axis=1).reshape(-1, len(neighbors), len(X)).transpose(2, 0, 1)
+    # Few items make few distinct patterns, so it pays to take the sizes one by one.
+    votes = [patterns.shortened(size).votes(X, neighbors, weightings[:, :size]) for size in sizes]
+    return np.stack(votes, axis=1).reshape(-1, len(neighbors), len(X)).transpose(2, 0, 1)
 
 
 def _evidence(votes: Floats, neighbors: Ints, smoothing: float, patients: int, cases: int) -> Floats:

@@ -49,16 +49,15 @@ class Patterns:
     def votes(
         self,
         X: Floats,
-        sizes: Ints,
         k: Ints,
         weightings: Iterable[Floats | None] = (None,),
         normalize: bool = True,
     ) -> Floats:
-        """(weighting, size, k, label, patient) votes for new patients; those alike are counted once."""
+        """(weighting, k, label, patient) votes for new patients; those alike are counted once."""
         distinct, which = _distinct(X[:, self.columns])
         points, items = Points(self.answers, distinct, self.nominal, normalize), np.arange(len(self.columns))
-        clouds = (points.cloud(items, sizes, weights) for weights in weightings)
-        return np.array([tally(cloud, self.counts, k, len(self.answers)).votes() for cloud in clouds])[
+        clouds = (points.cloud(items, np.array([len(items)]), weights) for weights in weightings)
+        return np.array([tally(cloud, self.counts, k, len(self.answers)).votes()[0] for cloud in clouds])[
             ..., which
         ]
 

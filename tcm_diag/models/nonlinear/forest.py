@@ -10,7 +10,8 @@ from tcm_diag.arrays import Bools, Floats, Ints
 from tcm_diag.data.study import Study
 from tcm_diag.kernels.trees.binning import apply_cuts, bin_items
 from tcm_diag.kernels.trees.forest import grow_trees, mean_rates
-from tcm_diag.kernels.trees.tree import CHILD, ITEM, TreeData, lay_out, workspace
+from tcm_diag.kernels.trees.layout import TreeData, lay_out, workspace
+from tcm_diag.kernels.trees.tree import CHILD, ITEM
 from tcm_diag.models.base import Predictor
 from tcm_diag.parallel import run_all
 from tcm_diag.selection.forest import bagged_together, tree_seeds

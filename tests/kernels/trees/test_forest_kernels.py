@@ -11,6 +11,7 @@ from tcm_diag.kernels.trees import tree
 from tcm_diag.kernels.trees.binning import bin_items
 from tcm_diag.kernels.trees.forest import grow_trees, mean_rates
 from tcm_diag.kernels.trees.importance import bit_planes, summed_importance
+from tcm_diag.kernels.trees.layout import lay_out, workspace
 from tcm_diag.kernels.trees.sparse import NO_LISTS
 from tcm_diag.kernels.trees.tree import CASES, CHILD, ITEM, PATIENTS, RULE
 
@@ -24,11 +25,11 @@ def mixed_table(seed, n, finest=300):
     X = np.column_stack([random.integers(count, size=n) for count in levels]).astype(float)
     y = X[:, 0] + X[:, 3] / 3 + (X[:, 5] % 2) + X[:, 8] / 300 + random.normal(size=n) > 2
     nominal = np.arange(len(levels)) == 5
-    return tree.lay_out(bin_items(X, nominal), nominal), y.astype(np.uint8)
+    return lay_out(bin_items(X, nominal), nominal), y.astype(np.uint8)
 
 
 def grown(table, y, tries, seed, persist=False):
-    work = tree.workspace(table)
+    work = workspace(table)
     count = grow(table, y, tries, persist, seed, work, False)
     return work.nodes[:count], work.draws
 
@@ -99,9 +100,7 @@ def test_importance_is_the_mean_over_every_value_that_a_permutation_can_give(see
     for item, answers in enumerate(codes):
         values, counts = np.unique(answers, return_counts=True)
         expected.append(accuracy() - np.average([accuracy(item, value) for value in values], weights=counts))
-    found = summed_importance(table, bit_planes(table), y[None], 3, np.array([seed]), tree.workspace(table))[
-        0
-    ]
+    found = summed_importance(table, bit_planes(table), y[None], 3, np.array([seed]), workspace(table))[0]
     np.testing.assert_allclose(found, expected, atol=1e-12)
 
 
@@ -109,7 +108,7 @@ def test_a_node_whose_drawn_items_are_constant_is_a_leaf_unless_it_persists():
     X = np.zeros((40, 9))
     X[:20, 0] = 1
     nominal = np.zeros(9, bool)
-    table, y = tree.lay_out(bin_items(X, nominal), nominal), X[:, 0].astype(np.uint8)
+    table, y = lay_out(bin_items(X, nominal), nominal), X[:, 0].astype(np.uint8)
     split = [len(grown(table, y, 3, seed)[0]) > 1 for seed in range(600)]
     assert np.mean(split) == pytest.approx(1 / 3, abs=0.06)
     assert all(len(grown(table, y, 3, seed, persist=True)[0]) == 3 for seed in range(20))
@@ -118,7 +117,7 @@ def test_a_node_whose_drawn_items_are_constant_is_a_leaf_unless_it_persists():
 def test_kept_trees_predict_their_leaves_case_rates():
     table, y = mixed_table(5, 150)
     seeds = np.arange(7)
-    splits, rates, sizes, out_of_bag = grow_trees(table, y, 3, seeds, tree.workspace(table))
+    splits, rates, sizes, out_of_bag = grow_trees(table, y, 3, seeds, workspace(table))
     by_tree, left_out = [], []
     for seed in seeds:
         nodes, draws = grown(table, y, 3, seed, persist=True)
@@ -165,11 +164,11 @@ def test_rare_answers_and_shared_samples_change_no_importance(seed, n):
     nominal = np.arange(260) % 8 == 3
     nominal[40:] = False
     Y = (random.random((3, n)) < 0.03 + 0.5 * (X[:, [2, 3, 4]].T > 0)).astype(np.uint8)
-    table = tree.lay_out(bin_items(X.astype(float), nominal), nominal)
+    table = lay_out(bin_items(X.astype(float), nominal), nominal)
     planes, seeds = bit_planes(table), np.arange(4) + 10 * seed
     assert len(table.holders.first) and len(table.exceeded.first) and len(planes.listed.first)
-    found = summed_importance(table, planes, Y, 16, seeds, tree.workspace(table))
+    found = summed_importance(table, planes, Y, 16, seeds, workspace(table))
     plain = table._replace(exceeded=NO_LISTS, holders=NO_LISTS), planes._replace(listed=NO_LISTS)
     for label in range(3):
-        alone = summed_importance(*plain, Y[[label]], 16, seeds, tree.workspace(table))
+        alone = summed_importance(*plain, Y[[label]], 16, seeds, workspace(table))
         np.testing.assert_array_equal(found[label], alone[0])
