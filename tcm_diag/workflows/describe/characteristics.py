@@ -106,7 +106,7 @@ def _measured(item: Item, form: str, answers: Floats, decimals: int) -> dict[str
     if not len(answers):
         return {"n": 0, "value": None}
     q1, median, q3 = np.quantile(answers, [0.25, 0.5, 0.75]).tolist()
-    mean, sd = answers.mean(), deviation(answers, ddof=1)
+    mean, sd = answers.mean(), float(deviation(answers, ddof=1))
 
     def shown(value: float) -> str:
         return f"{value:z.{decimals}f}" if abs(value) < 1e15 else f"{value:.3g}"
