@@ -52,20 +52,6 @@ def wants_outcome_cohort(reading: dict[str, Any], one_outcome: bool) -> bool:
     return one_outcome and "labels" not in reading
 
 
-def without_censored(study: Study) -> Study:
-    """The patients whose outcome is known, with the others counted as left out."""
-    if not (count := int(study.censored.sum())):
-        return study
-    return replace(
-        study.take(~study.censored),
-        left_out={**study.left_out, Message("Follow-up ended before the horizon"): count},
-        notes=(
-            *study.notes,
-            Message("Patients left out because follow-up ended before the horizon: {count}.", count=count),
-        ),
-    )
-
-
 def cooccurrence(study: Study) -> pd.DataFrame:
     """How many patients have each pair of labels; a label with itself is its cases."""
     cases = study.Y.astype(float)

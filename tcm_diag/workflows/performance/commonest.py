@@ -5,6 +5,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from tcm_diag.messages import Message
+from tcm_diag.report.wording import Wording
 
 MOST_IN_A_TABLE, MOST_PANELS = 24, 12
 _FEW_LABELS = 8  # are all shown, however rare
@@ -35,3 +36,8 @@ def commonest(table: pd.DataFrame, most: int = MOST_IN_A_TABLE) -> Commonest:
         count=len(cases) - count,
     )
     return Commonest(shown, [note])
+
+
+def with_cases(words: Wording, title: str, cases: int) -> str:
+    """A label's title with its number of cases, to head a panel or a group of rows."""
+    return words.say(Message("{label} ({cases} cases)", label=title, cases=cases))

@@ -28,7 +28,7 @@ from tcm_diag.report.figures.canvas import (
 from tcm_diag.report.figures.plan import Plan, pages
 from tcm_diag.report.table import number
 from tcm_diag.report.wording import Wording
-from tcm_diag.workflows.performance.commonest import MOST_PANELS, commonest
+from tcm_diag.workflows.performance.commonest import MOST_PANELS, commonest, with_cases
 from tcm_diag.workflows.performance.views import Pick, subgroup_rows
 
 _COLOURS = (BLUE, VERMILION, GREEN, ORANGE, SKY, "#CC79A7", INK)
@@ -58,12 +58,7 @@ class _Curves:
 
     def grid(self, x: str, y: str, key: list[tuple[Message, Style]]) -> tuple[Canvas, list[Axes]]:
         cases = self.labels.groupby("label", sort=False)["cases"].max()
-        titles = [
-            self.words.say(
-                Message("{label} ({cases} cases)", label=self.words.title(str(label)), cases=count)
-            )
-            for label, count in cases.items()
-        ]
+        titles = [with_cases(self.words, self.words.title(str(label)), n) for label, n in cases.items()]
         columns = len(titles) if len(titles) <= 3 else 2 if len(titles) == 4 else 3
         named = [(entry, style) for entry, style in self.styles.items() if entry]
         return panels(
@@ -92,7 +87,7 @@ def performance_figures(
     shown = commonest(labels := pick("labels"), MOST_PANELS)
     labels = _with_entry(shown.rows_of(labels).dropna(subset="auc"))
     drawings = {
-        "roc": (_roc, Message("ROC curves, with the AUC and its 95% interval. A circle marks the cut-off.")),
+        "roc": (_roc, Message("ROC curves. A circle marks the cut-off, and brackets hold 95% intervals.")),
         "calibration": (
             _calibration,
             Message("Calibration: the observed share against the predicted probability, in equal groups."),
@@ -127,18 +122,21 @@ def _roc(curves: _Curves) -> Canvas:
         for row, points, style in models:
             axes.plot(points["fpr"], points["tpr"], linewidth=1.3 if len(models) < 4 else 0.9, **style)
             axes.plot(1 - row["specificity"], row["sensitivity"], **_CUTOFF, color=style["color"])
-            texts.append((f"AUC {_with_interval(row, 'auc')}", style["color"]))
+            area = _with_interval(row, "auc") if len(models) < 3 or len(grid) < 3 else f"{row['auc']:.3f}"
+            texts.append((f"AUC {area}", style["color"]))
         if len(models) == 1:
             cutoff = f"{curves.words.heading('cutoff')} {number('cutoff', float(row['cutoff']))}"
             texts = [(texts[0][0], INK), (cutoff, INK)]
         _inset(axes, texts, top=False)
         axes.plot([0, 1], [0, 1], **_DIAGONAL)
         axes.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02))
+        axes.set_yticks(axes.get_xticks())
     return figure
 
 
 def _calibration(curves: _Curves) -> Canvas:
-    figure, grid = curves.grid("predicted", "observed", [(Message("Perfect calibration"), _DIAGONAL)])
+    x = "predicted" if curves.words.is_of_one_outcome else "probability"
+    figure, grid = curves.grid(x, "observed", [(Message("Perfect calibration"), _DIAGONAL)])
     for axes, models in zip(grid, curves.each_panel(), strict=True):
         texts, reach = [], 0.05
         for row, bins, style in models:
@@ -156,6 +154,7 @@ def _calibration(curves: _Curves) -> Canvas:
         _inset(axes, texts, top=True)
         axes.plot([0, 1], [0, 1], **_DIAGONAL)
         axes.set(xlim=(-0.02 * top, 1.02 * top), ylim=(-0.02 * top, 1.02 * top))
+        axes.set_yticks(axes.get_xticks())
     return figure
 
 

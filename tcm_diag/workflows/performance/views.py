@@ -38,7 +38,7 @@ def performance_views(
         Message("Predictions against the truth") if one else Message("Diagnoses against the truth"),
         _columns(table, "cutoff", *COUNTS, "ppv", "npv"),
         group=group,
-        notes=_count_notes(table),
+        notes=_count_notes(words, table),
         name="counts",
     )
     if "brier" in table:
@@ -101,8 +101,9 @@ def _columns(table: pd.DataFrame, *names: str) -> pd.DataFrame:
     return defined(table, ["entry", "label", *wanted])
 
 
-def _count_notes(table: pd.DataFrame) -> list[Message]:
-    notes = [Message("TP, FP: true and false positives. FN, TN: false and true negatives.")]
+def _count_notes(words: Wording, table: pd.DataFrame) -> list[Message]:
+    is_abbreviated = words.lang == "en"
+    notes = [Message("TP, FP: true and false positives. FN, TN: false and true negatives.")] * is_abbreviated
     if "visits" in table:
         notes.append(Message("These are counts of visits."))
     if table["tp"].dtype.kind == "f":

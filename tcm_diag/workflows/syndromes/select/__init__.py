@@ -2,19 +2,9 @@
 
 from tcm_diag import options
 from tcm_diag.messages import Message
-from tcm_diag.models.catalogue import MODEL as MODEL
-from tcm_diag.models.catalogue import MODELS as MODELS
-from tcm_diag.models.catalogue import SEVERAL_MODELS as SEVERAL_MODELS
 from tcm_diag.option import Option
 from tcm_diag.options import SETTINGS
-from tcm_diag.settings import CLASSIFIERS as CLASSIFIERS
-from tcm_diag.values import Choice as Choice
-from tcm_diag.values import Column as Column
-from tcm_diag.values import Either as Either
-from tcm_diag.values import Input as Input
 from tcm_diag.values import Several, Whole
-from tcm_diag.values import Switch as Switch
-from tcm_diag.values import Text as Text
 from tcm_diag.workflows.command import Command
 
 COMMAND = Command(

@@ -17,6 +17,7 @@ from tcm_diag.report.figures.canvas import (
 )
 from tcm_diag.report.figures.plan import Plan, pages
 from tcm_diag.report.wording import Wording
+from tcm_diag.workflows.performance.commonest import MOST_PANELS, commonest, with_cases
 from tcm_diag.workflows.syndromes.cooccurrence import cooccurrence
 
 _MOST_ITEMS = 20
@@ -31,7 +32,8 @@ def figures(words: Wording) -> Iterator[Plan]:
 
 
 def top_items(words: Wording) -> Iterator[Plan]:
-    for method, ranking in words.result["ranking"].groupby("method", sort=False):
+    shown = commonest(words.result["ranking"], MOST_PANELS)
+    for method, ranking in shown.rows_of(words.result["ranking"]).groupby("method", sort=False):
         tops = [rows.head(_MOST_ITEMS) for _, rows in ranking.groupby("label", sort=False)]
         longest = max(map(len, tops))
         caption = Message(
@@ -43,7 +45,11 @@ def top_items(words: Wording) -> Iterator[Plan]:
         for name, part in pages(
             f"top-items-{method}", tops, 2 * (_ROWS_A_PAGE // (longest + _ROWS_BETWEEN_PANELS))
         ):
-            yield Plan(name, words.say(caption), partial(_top_items, words, part, _SCORES[method]))
+            yield Plan(
+                name,
+                words.paragraph([caption, *shown.notes]),
+                partial(_top_items, words, part, _SCORES[method]),
+            )
 
 
 def _item_names(words: Wording, top: pd.DataFrame) -> list[str]:
@@ -65,7 +71,7 @@ def _top_items(words: Wording, tops: Sequence[pd.DataFrame], score: Message) -> 
     ]
     figure, grid = panels(
         words,
-        [words.title(top["label"].iloc[0]) for top in tops],
+        [with_cases(words, words.title(top["label"].iloc[0]), top["cases"].iloc[0]) for top in tops],
         columns=min(2, len(tops)),
         height=height,
         left=margin,

@@ -6,9 +6,11 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from tcm_diag.arrays import Floats
+from tcm_diag.arrays import Floats, Ints
 from tcm_diag.data.study import Study
+from tcm_diag.data.table import few
 from tcm_diag.messages import Message
+from tcm_diag.metrics.sample import count_patients
 from tcm_diag.options import Settings
 from tcm_diag.parallel import run_all
 from tcm_diag.result import Result
@@ -17,15 +19,16 @@ from tcm_diag.selection.ranking import Ranking, rank_items
 from tcm_diag.validation.loop import resample
 from tcm_diag.validation.splits import hold_outs, shuffled_rows
 from tcm_diag.workflows.command import Call
-from tcm_diag.workflows.common import cooccurrence, make_result, open_study, without_censored
+from tcm_diag.workflows.common import cooccurrence, make_result, open_study
 from tcm_diag.workflows.syndromes import shared
 
 _FEWER_TREES = 5  # a resample's forest is this many times smaller
+_EQUAL = 1e-13  # scores that differ only by the order of their sums
 
 
 def run(call: Call) -> Result:
     methods, resamples, jobs, progress = list(call["method"]), call["resamples"], call["jobs"], call.progress
-    study = without_censored(open_study(call["data"], call.reading))
+    study = _without_censored(open_study(call["data"], call.reading))
     shared.require_variety(study)
     (k,), notes = shared.subset_sizes([call["k"]], study)
     settings = replace(call.settings, k=k)
@@ -33,15 +36,14 @@ def run(call: Call) -> Result:
     ranking = pd.concat([_top_items(study, found, k).assign(method=m) for m, found in rankings.items()])
 
     if resamples:
-        small = replace(settings, trees=-(-settings.trees // _FEWER_TREES))
+        small = _smaller(settings)
         halves = hold_outs(study, resamples, settings.seed, parts=2)
         chosen = np.mean(resample(partial(_chosen, methods, small), study, halves, jobs, progress), axis=0)
-        by_chance = np.max(
-            run_all(partial(_best_shuffled, methods, small, study), range(resamples), jobs), axis=0
-        )
         orders = np.array([found.order[:, :k] for found in rankings.values()])
         ranking["stability"] = np.take_along_axis(chosen, orders, axis=-1).ravel()
-        ranking["beats_shuffled"] = ranking["score"] > by_chance.repeat(k)
+        ranking["beats_shuffled"] = ranking["rank"] <= _above_chance(
+            methods, small, study, resamples, jobs
+        ).repeat(k)
 
     tables = {"ranking": ranking.reset_index(drop=True), "questionnaire": _questionnaire(ranking, study)}
     if len(methods) > 1:
@@ -52,7 +54,8 @@ def run(call: Call) -> Result:
     ]:
         notes.append(
             Message(
-                "No patient, or every patient, has {labels}: that ranking means nothing.", labels=one_sided
+                "No patient, or every patient, has {labels}: that ranking means nothing.",
+                labels=few(one_sided),
             )
         )
     return make_result(
@@ -61,9 +64,27 @@ def run(call: Call) -> Result:
         call.recorded(k=k),
         tables,
         _findings(tables, study, k),
-        _methods(methods, settings, resamples),
+        _methods(methods, settings, resamples, study),
         notes,
     )
+
+
+def _without_censored(study: Study) -> Study:
+    """The patients whose outcome is known, with the others counted as left out."""
+    if not (count := int(study.censored.sum())):
+        return study
+    return replace(
+        study.take(~study.censored),
+        left_out={**study.left_out, Message("Follow-up ended before the horizon"): count},
+        notes=(
+            *study.notes,
+            Message("Patients left out because follow-up ended before the horizon: {count}.", count=count),
+        ),
+    )
+
+
+def _smaller(settings: Settings) -> Settings:
+    return replace(settings, trees=-(-settings.trees // _FEWER_TREES))
 
 
 def _top_items(study: Study, ranking: Ranking, k: int) -> pd.DataFrame:
@@ -74,6 +95,7 @@ def _top_items(study: Study, ranking: Ranking, k: int) -> pd.DataFrame:
             "item": study.items[column].name,
             "score": ranking.scores[label, column],
             **contrast(study.items[column], study.X[:, column], study.Y[:, label], study.groups)._asdict(),
+            "cases": count_patients(study.Y[:, label], study.patients),
         }
         for label, name in enumerate(study.labels)
         for rank, column in enumerate(ranking.order[label, :k], 1)
@@ -86,11 +108,25 @@ def _chosen(methods: list[str], settings: Settings, half: Study, _: Floats) -> F
     return np.array([ranking.order.argsort(axis=1) < settings.k for ranking in rankings])
 
 
-def _best_shuffled(methods: list[str], settings: Settings, study: Study, shuffle: int) -> Floats:
-    """(method, label): the best score of any item, once the answers are dealt to patients at random."""
-    order = shuffled_rows(study, settings.seed, shuffle)
-    rankings = rank_items(replace(study.imputed(), Y=study.Y[order]), settings, methods).values()
-    return np.array([ranking.scores.max(axis=1) for ranking in rankings])
+def _above_chance(
+    methods: list[str], settings: Settings, study: Study, shuffles: int, jobs: int | None
+) -> Ints:
+    """(method, label): how many items outscore every item of every shuffle.
+
+    A smaller forest's best score is higher by chance, so the true labels are scored by one of the same size.
+    On noise they are then one shuffle more, and come out on top once in `shuffles` + 1.
+    """
+    work = partial(_scores, methods, settings, study.imputed())
+    own, *shuffled = run_all(work, [None, *range(shuffles)], jobs)
+    return (own > np.max(shuffled, axis=(0, 3))[..., None] + _EQUAL).sum(axis=-1)
+
+
+def _scores(methods: list[str], settings: Settings, study: Study, shuffle: int | None) -> Floats:
+    """(method, label, item), with the labels dealt to the patients at random if `shuffle` is a number."""
+    Y = study.Y if shuffle is None else study.Y[shuffled_rows(study, settings.seed, shuffle)]
+    return np.array(
+        [ranking.scores for ranking in rank_items(replace(study, Y=Y), settings, methods).values()]
+    )
 
 
 def _questionnaire(ranking: pd.DataFrame, study: Study) -> pd.DataFrame:
@@ -141,8 +177,16 @@ def _findings(tables: dict[str, pd.DataFrame], study: Study, k: int) -> list[Mes
     return findings
 
 
-def _methods(methods: list[str], settings: Settings, resamples: int) -> list[Message]:
+def _methods(methods: list[str], settings: Settings, resamples: int, study: Study) -> list[Message]:
     sentences = [shared.describe_ranking(method, settings) for method in methods]
+    if np.isnan(study.X).any():
+        sentences.append(
+            Message(
+                "For ranking, a missing answer was replaced by the median or the commonest category; shares "
+                "and "
+                "odds ratios used the answers that were given."
+            )
+        )
     sentences.append(
         Message(
             "The top {k} were kept. Odds ratios are unadjusted, and their 95% intervals do not allow for the "
@@ -153,10 +197,20 @@ def _methods(methods: list[str], settings: Settings, resamples: int) -> list[Mes
     if resamples:
         sentences.append(
             Message(
-                "Stability is the share of {resamples} random halves of the patients in which an item was "
-                "kept. An item beats shuffled copies if it outscores every item in all of {resamples} "
-                "shuffles.",
+                "Stability was the share of {resamples} random halves of the patients in which an item was "
+                "kept. "
+                "In a permutation test, as many of the top items were marked as outscored every item in all "
+                "{resamples} shuffles of the labels; by chance alone, one syndrome in {odds} would have a "
+                "mark.",
                 resamples=resamples,
+                odds=resamples + 1,
+            )
+        )
+    if resamples and "rf" in methods:
+        sentences.append(
+            Message(
+                "Both used forests of {trees} trees, for the true labels and the shuffled ones alike.",
+                trees=_smaller(settings).trees,
             )
         )
     return sentences

@@ -6,6 +6,7 @@ from dataclasses import replace
 from tcm_diag.messages import Message
 from tcm_diag.report.table import View, defined
 from tcm_diag.report.wording import Wording
+from tcm_diag.workflows.performance.commonest import MOST_PANELS, commonest, with_cases
 
 _RANKING = ["label", "rank", "item", "score", "direction", "with_label", "without_label"]
 _EVIDENCE = ["ratio", "ratio_low", "ratio_high", "stability", "beats_shuffled"]
@@ -18,7 +19,11 @@ _NOTES = {
 
 def views(words: Wording) -> Iterator[View]:
     tables = words.result.tables
-    ranking = tables["ranking"].rename(columns={"low": "ratio_low", "high": "ratio_high"})
+    shown = commonest(tables["ranking"], MOST_PANELS)
+    ranking = shown.rows_of(tables["ranking"]).rename(columns={"low": "ratio_low", "high": "ratio_high"})
+    ranking["label"] = [
+        with_cases(words, words.both(label), shown.cases[label]) for label in ranking["label"]
+    ]
     # What counts as present, such as "> mild", follows the item's name.
     ranking["item"] = (ranking["item"].map(words.both) + " " + ranking["answer"].fillna("")).str.rstrip()
     for method, rows in ranking.groupby("method", sort=False):
@@ -28,17 +33,17 @@ def views(words: Wording) -> Iterator[View]:
             frame,
             keys=2,
             group="label",
-            notes=[note for column, note in _NOTES.items() if column in frame],
+            notes=[note for column, note in _NOTES.items() if column in frame] + shown.notes,
             headings={"ratio": Message("Odds ratio (95% CI)")},
         )
-        yield replace(view, detail=True)
+        yield replace(view, detail=True, name="ranking")
         yield _compact(view)
     by_item = tables["ranking"].groupby(["method", "item"])["label"]
     served = by_item.agg(labels=lambda labels: words.joined(map(words.title, labels)))
     frame = tables["questionnaire"][["method", "item"]].join(served, on=["method", "item"])
-    yield View(Message("The short questionnaire"), frame, group="method", detail=True)
+    yield View(Message("The short questionnaire"), frame, group="method", detail=True, name="questionnaire")
     if "overlap" in tables:
-        yield View(Message("Overlap of the two methods' items"), tables["overlap"])
+        yield View(Message("Overlap of the two methods' items"), shown.rows_of(tables["overlap"]))
 
 
 def _compact(view: View) -> View:
