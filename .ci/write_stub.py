@@ -18,6 +18,7 @@ from tcm_diag.models.model import Model
 from tcm_diag.report.files import Place
 from tcm_diag.result import Result
 from tcm_diag.workflows.common import Data
+from tcm_diag.workflows.manuscript.paper import Manuscript
 from tcm_diag.workflows.prediction.fit.run import Fitted
 """
 

@@ -6,6 +6,7 @@ from .api import describe as describe
 from .api import evaluate as evaluate
 from .api import fit as fit
 from .api import form as form
+from .api import manuscript as manuscript
 from .api import predict as predict
 from .api import screen as screen
 from .api import select as select

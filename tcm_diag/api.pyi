@@ -8,7 +8,175 @@ from tcm_diag.models.model import Model
 from tcm_diag.report.files import Place
 from tcm_diag.result import Result
 from tcm_diag.workflows.common import Data
+from tcm_diag.workflows.manuscript.paper import Manuscript
 from tcm_diag.workflows.prediction.fit.run import Fitted
+
+def manuscript(
+    data: Data | None = None,
+    *,
+    test: Data | float | None = None,
+    model: str | None = None,
+    models: str | Iterable[str] = ('prevalence', 'mlknn', 'real', 'logistic', 'forest'),
+    cutoff: str | float | None = None,
+    by: str | None = None,
+    folds: int = 10,
+    seed: int = 0,
+    method: str = 'rf',
+    k: int = 15,
+    neighbors: int = 10,
+    smoothing: float = 1.0,
+    trees: int = 500,
+    questions: int | None = None,
+    candidates: str | Iterable[str] = (),
+    keep: str | Iterable[str] = (),
+    ties: str = 'efron',
+    penalty: str | float = 'min',
+    svm_c: float = 1.0,
+    svm_gamma: float | None = None,
+    hidden: int = 5,
+    weight_decay: float = 1.0,
+    labels: str | Sequence[str] | None = None,
+    outcome: str | None = None,
+    time: str | None = None,
+    horizon: float | None = None,
+    items: str | Sequence[str] | None = None,
+    exclude: str | Sequence[str] | None = None,
+    id: str | None = None,
+    group: str | None = None,
+    split: str | Sequence[str] | None = None,
+    positive: object | None = None,
+    na: object | None = None,
+    kind: object | None = None,
+    levels: object | None = None,
+    blank: object | None = None,
+    frequency: str | None = None,
+    min_count: int | None = None,
+    missing: str = 'impute',
+    scale: Scale | Place | None = None,
+    sheet: str | int | None = None,
+    encoding: str | None = None,
+    out: Place | None = None,
+    jobs: int | None = None,
+    force: bool = False,
+    lang: str | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> Manuscript:
+    r"""Write a whole study's methods and results in Word.
+
+    It describes the patients, builds and validates a model, and saves the report with its tables, figures, model, form and codebook.
+
+    Parameters
+    ----------
+    data : Data, optional
+        The patients' file. Without it, a built-in simulated cohort.
+    test : Data | float, optional
+        Patients to keep for validation: another file, those with one answer such as a centre, or a share.
+    model : str, optional
+        The model to report. By default, points; for an outcome, stepwise or cox.
+    models : str | Iterable[str], default ('prevalence', 'mlknn', 'real', 'logistic', 'forest')
+        For syndromes: the models to compare it with.
+    cutoff : str | float, optional
+        Where a probability becomes a diagnosis. By default, prevalence for syndromes and youden for one
+        outcome.
+    by : str, optional
+        Give the figures for each value of this column too.
+    folds : int, default 10
+        Cross-validation folds.
+    seed : int, default 0
+        Seed of everything random.
+    method : str, default 'rf'
+        How items are ranked: rf (random forest) or ig (information gain).
+    k : int, default 15
+        Items kept for each syndrome.
+    neighbors : int, default 10
+        Neighbours that vote.
+    smoothing : float, default 1.0
+        ML-kNN's smoothing constant, s.
+    trees : int, default 500
+        Trees in a forest.
+    questions : int, optional
+        For points: at most this many items over all syndromes together.
+    candidates : str | Iterable[str], default ()
+        Items that skip the univariate screen.
+    keep : str | Iterable[str], default ()
+        Items forced into the model.
+    ties : str, default 'efron'
+        How a Cox model treats tied times. SPSS uses breslow.
+    penalty : str | float, default 'min'
+        The lasso's penalty: min predicts best in inner cross-validation, 1se keeps fewer items, and a
+        number is glmnet's lambda.
+    svm_c : float, default 1.0
+        The SVM's cost, C.
+    svm_gamma : float, optional
+        The SVM kernel's gamma. By default, 1 / the number of columns.
+    hidden : int, default 5
+        The network's hidden units.
+    weight_decay : float, default 1.0
+        The network's penalty.
+    labels : str | Sequence[str], optional
+        The syndromes' columns: a,b,c or last:6 or first:6, or one column that lists them.
+    outcome : str, optional
+        The outcome's column.
+    time : str, optional
+        The follow-up time's column.
+    horizon : float, optional
+        The outcome is the event by this time.
+    items : str | Sequence[str], optional
+        Use only these columns as items.
+    exclude : str | Sequence[str], optional
+        Leave these columns out.
+    id : str, optional
+        The column that identifies a patient.
+    group : str, optional
+        Rows with one value here stay in one fold.
+    split : str | Sequence[str], optional
+        A column that lists a patient's symptoms in one cell.
+    positive : object, optional
+        The value that means yes.
+    na : object, optional
+        Codes that mean missing, or none if there are none.
+    kind : object, optional
+        What an item is: categorical, graded or numeric.
+    levels : object, optional
+        The order of an item's answers. The first is a regression's reference.
+    blank : object, optional
+        What an empty cell means.
+    frequency : str, optional
+        Each row stands for that many patients.
+    min_count : int, optional
+        Leave out listed symptoms and syndromes that fewer patients have.
+    missing : str, default 'impute'
+        What to do about missing answers.
+    scale : Scale | Place, optional
+        A scale's name or file, or none.
+    sheet : str | int, optional
+        The workbook's sheet.
+    encoding : str, optional
+        The text file's encoding, such as gb18030.
+    out : Place, optional
+        Save the tables and a report here.
+    jobs : int, optional
+        Cores to use. By default, all.
+    force : bool, default False
+        Replace earlier results.
+    lang : str, optional
+        The language. By default, your computer's.
+    progress : callable, optional
+        Called with the steps done and the steps in all.
+
+    Returns
+    -------
+    Manuscript
+        Its main table is `labels`, the validation. `parts` holds each workflow's result, and `model` the
+        model.
+
+    Examples
+    --------
+    >>> import tcm_diag
+    >>> paper = tcm_diag.manuscript(outcome="outcome", test=0.3, folds=3)
+    >>> paper.labels["set"].tolist()
+    ['training', 'test']
+    """
 
 def check(
     data: Data | None = None,

@@ -90,6 +90,7 @@ class NumberedFigure:
     kind: ClassVar = "figure"
     label: Label
     caption: str
+    note: str  # the caption's further sentences
     name: str  # of its files
     svg: str
     png: bytes

@@ -1,5 +1,6 @@
 """Putting a document together: it numbers its own sections, tables, figures and references."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -104,9 +105,10 @@ class Document:
 
         canvas = plan.draw()
         svg, (width, height) = canvas.as_svg(), canvas.get_size_inches()
-        label, caption = self._label("figure", appendix), self._caption(plan.caption.removesuffix("。"))
+        first, *rest = re.split(r"。|(?<=[a-z)]\.) (?=[A-Z])", plan.caption, maxsplit=1)
+        label, caption, note = self._label("figure", appendix), self._caption(first), "".join(rest)
         return NumberedFigure(
-            label, caption, plan.name, svg, canvas.as_png(), (width, height), undrawable(svg)
+            label, caption, note, plan.name, svg, canvas.as_png(), (width, height), undrawable(svg)
         )
 
     def place(self, *blocks: NumberedTable | NumberedFigure) -> None:

@@ -46,19 +46,8 @@ _VARIABLES = {
 }
 _INTERCEPT = "(Intercept)"
 _NAMES = ("label", "other", "item", "column")  # columns that hold the user's headers
+_NAMED_FIELDS = ("label", "labels", "outcome", "item", "items")
 _CODED_FIELDS = {"model": "model", "models": "model", "calibrator": "calibrator"}
-
-
-def _decoded(value: Any, field: str = "") -> Any:
-    """A message, or one of its values, with the codes of models and calibrators in words."""
-    if isinstance(value, Message):
-        value = copy(value)
-        value.values = {name: _decoded(part, name) for name, part in value.values.items()}
-    elif isinstance(value, list | tuple):
-        return [_decoded(part, field) for part in value]
-    elif field in _CODED_FIELDS:
-        return CODES[_CODED_FIELDS[field]].get(value, value)
-    return value
 
 
 @dataclass(frozen=True)
@@ -75,9 +64,22 @@ class Wording:
     def say(self, text: str) -> str:
         """A sentence in this language, calling models and calibrators what the tables call them."""
         of_variables = (self.lang == "zh" or self.paper) and self.is_of_one_outcome
-        said = str(translate(_decoded(text), self.lang, terms=_VARIABLES if of_variables else None))
+        said = str(translate(self._decoded(text), self.lang, terms=_VARIABLES if of_variables else None))
         # A Chinese template leaves room for a Latin name. If the English has such a gap, it is the user's.
         return said if _SPACE_IN_CHINESE.search(text) else _SPACE_IN_CHINESE.sub("", said)
+
+    def _decoded(self, value: Any, field: str = "") -> Any:
+        """A message, or one of its values, with codes in words; in a paper, with headers by their titles."""
+        if isinstance(value, Message):
+            value = copy(value)
+            value.values = {name: self._decoded(part, name) for name, part in value.values.items()}
+        elif isinstance(value, list | tuple):
+            return [self._decoded(part, field) for part in value]
+        elif field in _CODED_FIELDS:
+            return CODES[_CODED_FIELDS[field]].get(value, value)
+        elif self.paper and field in _NAMED_FIELDS and isinstance(value, str):
+            return self.title(value)
+        return value
 
     def paragraph(self, sentences: Iterable[str]) -> str:
         return ("" if self.lang == "zh" else " ").join(map(self.say, sentences))
@@ -114,6 +116,9 @@ class Wording:
 
     def title(self, name: str) -> str:
         """What the scale calls an item or a label in this language, else the user's header."""
+        outcome = self.result.outcome
+        if self.paper and name == outcome.name and self.is_of_one_outcome:  # 死亡 says more than 结局
+            name = outcome.answers[1] if outcome.answers else name.removeprefix("是否")
         return self.result.titles.get(name, {}).get(self.lang) or name
 
     def both(self, name: str) -> str:

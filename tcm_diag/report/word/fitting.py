@@ -12,6 +12,7 @@ from tcm_diag.report.wrapping import pieces
 
 PADDING = 7.0  # points, on both sides of a cell together
 _SIZE, _SMALL = 9.0, 7.5  # 小五 and 六号
+_ROUNDING = 0.01
 _SHORT_TEXT = 7.0  # ems; longer text may wrap before anything else gives way
 _NARROW, _WIDE = set(" .,:;()[]/'-iljtfrI"), set("%mwMW")
 
@@ -23,6 +24,12 @@ class Band:
     columns: list[int]
     widths: list[float]  # in points
     small: bool
+
+    def lines(self, cell: str, place: int) -> list[str]:
+        """A figure that is too wide for its column has its interval on a line of its own."""
+        if _ems(cell) * (_SMALL if self.small else _SIZE) + PADDING <= self.widths[place] + _ROUNDING:
+            return [cell]
+        return re.split(r"(?<=\d )(?=[(±])", cell, maxsplit=1)
 
 
 def bands(table: Printed, room: float) -> list[Band]:

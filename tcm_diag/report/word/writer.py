@@ -40,7 +40,7 @@ def write_word(document: Document, path: Path) -> None:
         picture=lambda figure: _picture(file, figure),
         ids=count(1),
         continued=lambda label: words.say(Message("{table} (continued)", table=str(label))),
-        note=lambda table: table.footnote and words.say(Message("Note: {note}", note=table.footnote)),
+        note=lambda text: text and words.say(Message("Note: {note}", note=text)),
         no_font=words.say(
             Message(
                 "The computer that drew this figure has no font for some of its characters. Word 2016 and "

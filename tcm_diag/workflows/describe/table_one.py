@@ -67,7 +67,8 @@ def printed_rows(words: Wording) -> pd.DataFrame:
     """The characteristics without the noes of yes/no items, which the yeses imply."""
     table = words.result["characteristics"]
     table = table[table["form"] != "absence"]
-    return table.fillna({"level": ""})
+    coded = (table["form"] == "presence") & (table["level"] == "1")
+    return table.assign(level=table["level"].mask(coded).fillna(""))
 
 
 def table_one(
@@ -99,6 +100,8 @@ def table_one(
     if not (has_levels := (total["form"] == "count").any()):
         del frame["level"]
     notes[:0] = [forms_note(total), *([tests_note(total)] if tested else [])]
+    if ((total["form"] == "presence") & (total["level"] == "")).any():
+        notes.append(Message("A yes/no item has one row, for yes (coded 1)."))
     if overlapping:
         notes.append(
             Message(

@@ -31,7 +31,9 @@
 {% if head %}<w:tcBorders><w:bottom w:val="single" w:sz="6" w:color="000000"/></w:tcBorders><w:vAlign w:val="center"/>{% endif %}
 </w:tcPr><w:p><w:pPr><w:pStyle w:val="TableText{{ 'Small' if band.small }}"/>{% if keep %}<w:keepNext/>{% endif %}
 {% if table.numeric[column] and not loop.first %}<w:jc w:val="center"/>{% endif %}</w:pPr>
-{% if head %}{{ prose(cells[column]) }}{% elif cells[column] %}<w:r><w:t>{{ cells[column] }}</w:t></w:r>{% endif %}
+{% if head %}{{ prose(cells[column]) }}{% elif cells[column] %}
+<w:r>{% for line in band.lines(cells[column], loop.index0) %}{% if not loop.first %}<w:br/>{% endif %}<w:t xml:space="preserve">{{ line }}</w:t>{% endfor %}</w:r>
+{% endif %}
 </w:p></w:tc>
 {% endfor %}
 </w:tr>
@@ -107,10 +109,11 @@
     {% else %}{% call paragraph("Caption", "<w:keepNext/>") %}{{ run(continued(block.label)) }}{% endcall %}{% endif %}
     {{ three_line_table(block.table, band) }}
   {% endfor %}
-  {% call paragraph("TableNote") %}{{ prose(note(block.table)) }}{% endcall %}
+  {% call paragraph("TableNote") %}{{ prose(note(block.table.footnote)) }}{% endcall %}
 {% elif block.kind == "figure" %}
   {% call paragraph("Figure") %}{{ drawing(block) }}{% endcall %}
-  {{ caption(block) }}
+  {{ caption(block, "<w:keepNext/>" if block.note else "") }}
+  {% if block.note %}{% call paragraph("FigureNote") %}{{ prose(note(block.note)) }}{% endcall %}{% endif %}
   {% if block.lacking %}{% call paragraph("TableNote") %}{{ run(no_font, "Gap") }}{% endcall %}{% endif %}
 {% endif %}
 {% endfor %}

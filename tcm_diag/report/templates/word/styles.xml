@@ -49,6 +49,7 @@
 {{ paragraph("TableTextSmall", "Table Text Small", "TableText", own=true, type='<w:sz w:val="15"/>') }}
 {{ paragraph("TableNote", "Table Note", own=true, next="BodyText", type='<w:sz w:val="16"/>',
              layout='<w:keepLines/><w:spacing w:before="40" w:after="160"/>') }}
+{{ paragraph("FigureNote", "Figure Note", "TableNote", own=true, next="BodyText", layout='<w:jc w:val="center"/>' if chinese else '') }}
 {{ paragraph("Bibliography", "Bibliography", type='<w:sz w:val="18"/>',
              layout='<w:spacing w:after="40"/><w:ind w:left="440" w:hanging="440"/>') }}
 {{ paragraph("Footer", "footer", type='<w:sz w:val="18"/>', layout='<w:jc w:val="center"/>') }}

@@ -1,0 +1,141 @@
+"""The results on who the patients were."""
+
+import pandas as pd
+
+from tcm_diag.data.table import few
+from tcm_diag.durations import duration, time_unit
+from tcm_diag.messages import Message
+from tcm_diag.report.table import number
+from tcm_diag.report.wording import Wording
+from tcm_diag.workflows.describe.table_one import LEVEL, clauses
+from tcm_diag.workflows.manuscript.flow import STAGES, group_sizes, size_of
+from tcm_diag.workflows.manuscript.paper import Paper, Part, counted, estimate
+
+_MOST_NAMED = 12
+
+
+def write_patients(paper: Paper, own: Part) -> None:
+    paper.section("description")
+    paper.report(flow_sentences(paper.words), *paper.figures(own, "flow"))
+    if sets := paper.parts.get("sets"):
+        table = paper.table(sets, "characteristics"), paper.table(sets, "all_characteristics")
+        paper.report(_differences(sets, Message("the training and validation sets")), *table)
+        paper.places["sets"] = [paper.places["description"][0], *(str(one.label) for one in table if one)]
+    part = paper.parts["describe"]
+    if "labels" in part.views:
+        _syndromes(paper, part)
+    sentences = _differences(part, Message("the groups")) + _gaps(part)
+    if sets:
+        sentences.insert(0, Message("What follows is of the training set, unless it says otherwise."))
+    paper.report(sentences, paper.table(part, "characteristics"), paper.table(part, "all_characteristics"))
+    if "symptoms" in part.views:
+        top = part.views["symptoms"].frame.head(5)
+        names = [counted(part.words.title(item), n, share) for item, n, share in top.itertuples(index=False)]
+        sentence = Message("The commonest symptoms were {symptoms}.", symptoms=names)
+        paper.report(
+            [sentence], paper.table(part, "symptoms", appendix=True), *paper.figures(part, "symptoms")
+        )
+    if "follow_up" in part.views:
+        followed = sets or part
+        table_of = paper.table(followed, "follow_up")
+        paper.report(_follow_up(followed), table_of, *paper.figures(followed, "survival"))
+
+
+def flow_sentences(words: Wording) -> list[Message]:
+    table, left_out = words.result["flow"], words.result.left_out
+    size = size_of(words, "analysed")
+    sentences = [Message("The analysis included {size}.", size=size)]
+    if left_out:
+        reasons = [Message("{reason}: {rows}", reason=reason, rows=rows) for reason, rows in left_out.items()]
+        read = table["rows"].iloc[0]
+        sentences = [
+            Message("Of {read} records, {size} were analysed.", read=read, size=size),
+            Message("The others were left out ({reasons}).", reasons=clauses(reasons)),
+        ]
+    for stage in filter(set(table["stage"]).__contains__, ("analysed", "training", "test")):
+        if stage != "analysed":
+            sentences.append(Message("{set} had {size}.", set=STAGES[stage], size=size_of(words, stage)))
+        if groups := group_sizes(words, stage):
+            sentences.append(Message("They fell into these groups: {groups}.", groups=groups))
+    return sentences
+
+
+def _syndromes(paper: Paper, part: Part) -> None:
+    words, views = part.words, part.views
+    top = views["labels"].frame
+    names = [
+        counted(words.title(label), n, share) for label, n, share in top[["label", "cases", "share"]].values
+    ]
+    sentences = [Message("From the commonest, the syndromes were {labels}.", labels=few(names, 6))]
+    paper.report(sentences, paper.table(part, "labels"))
+    if "combinations" in views:
+        numbers = views["label_counts"].frame.query("labels > 0").head(3)
+        parts = [
+            Message("{patients} ({share:.1%}) had {count}", patients=patients, share=share, count=count)
+            for count, patients, share in numbers.itertuples(index=False)
+        ]
+        commonest = counted(*views["combinations"].frame.iloc[0])
+        sentences = [
+            Message("By the number of their syndromes, {parts}.", parts=parts),
+            Message("The commonest combination was {combination}.", combination=commonest),
+        ]
+        tables = [paper.table(part, name, appendix=True) for name in ("label_counts", "combinations")]
+        paper.report(sentences, *tables)
+
+
+def _printed(part: Part) -> pd.DataFrame:
+    """The characteristics that the paper's tables hold."""
+    view, table = (
+        part.views.get("all_characteristics") or part.views["characteristics"],
+        part.result["characteristics"],
+    )
+    return table[table["item"].isin(view.frame["item"])]
+
+
+def _differences(part: Part, groups: Message) -> list[Message]:
+    table = _printed(part)
+    if "rest" in table:
+        return [Message("The patients' characteristics are given for each of the commonest syndromes.")]
+    if table["p"].isna().all():
+        return [
+            Message(
+                "The patients' characteristics are given without tests, since there was nothing to compare."
+            )
+        ]
+    differing = table[table["p"] < LEVEL].sort_values("p", kind="stable")["item"].unique()
+    if not len(differing):
+        return [Message("No item was shown to differ between {groups} (all p ≥ 0.05).", groups=groups)]
+    names = few(list(map(part.words.title, differing)), _MOST_NAMED)
+    sentences = [Message("Between {groups}, {items} differed (p < 0.05).", groups=groups, items=names)]
+    if len(differing) <= _MOST_NAMED and len(differing) < table.dropna(subset="p")["item"].nunique():
+        sentences.append(Message("The other items were not shown to differ."))
+    return sentences
+
+
+def _gaps(part: Part) -> list[Message]:
+    table = _printed(part).query("group == 'Total' and missing > 0").drop_duplicates("item")
+    parts = [
+        Message("{item} ({count})", item=part.words.title(item), count=count)
+        for item, count in table.nlargest(3, "missing")[["item", "missing"]].values
+    ]
+    return [Message("Most often missing were {items}.", items=parts)] if parts else []
+
+
+def _follow_up(part: Part) -> list[Message]:
+    row, outcome = part.result["follow_up"].iloc[0], part.result.outcome
+    sentences = [
+        Message(
+            "During follow-up, {events} of the {patients} patients had the event.",
+            **row[["events", "patients"]],
+        )
+    ]
+    if pd.notna(row["follow_up"]):
+        median = number("follow_up", float(row["follow_up"]))
+        median = duration(float(median), outcome.time_column) if time_unit(outcome.time_column) else median
+        sentences.append(Message("The median follow-up was {time}.", time=median))
+    if pd.notna(row.get("risk")):
+        risk = estimate(row, "risk")
+        sentences.append(
+            Message("The Kaplan-Meier risk by {horizon} was {risk}.", horizon=part.words.horizon, risk=risk)
+        )
+    return sentences

@@ -1,0 +1,126 @@
+"""The results on each syndrome's symptoms, REAL, and the models compared."""
+
+import pandas as pd
+
+from tcm_diag.messages import Message
+from tcm_diag.workflows.manuscript.paper import Paper, Part, estimate
+from tcm_diag.workflows.performance.commonest import commonest
+from tcm_diag.workflows.syndromes.scoreboard import CRITERIA
+from tcm_diag.workflows.syndromes.views import contenders, criterion_of, has_sweep, headline
+
+_MOST_SYNDROMES, _MOST_ITEMS = 8, 5
+
+
+def write_syndromes(paper: Paper) -> None:
+    select, evaluate, compare = (paper.parts[name] for name in ("select", "evaluate", "compare"))
+    paper.section("ranking", Message("The symptoms of each syndrome"))
+    figures = paper.figures(select, f"top-items-{select.result['ranking']['method'].iloc[0]}")
+    paper.report(_ranking(paper, select), *figures, paper.table(select, "ranking"))
+
+    paper.section("sizes", Message("REAL with different numbers of symptoms"))
+    paper.report(_sizes(evaluate), paper.table(evaluate, "summary"), *paper.figures(evaluate, "subset-sizes"))
+    if "differences" in evaluate.views:
+        paper.report(_rankings_compared(evaluate), paper.table(evaluate, "differences", appendix=True))
+
+    paper.section("comparison", Message("The models compared"))
+    paper.report(_models(compare), paper.table(compare, "summary"))
+    if "differences" in compare.views:
+        paper.report(_pairs(paper, compare), paper.table(compare, "differences", appendix=True))
+
+
+def _ranking(paper: Paper, part: Part) -> list[Message]:
+    ranking, words = part.result["ranking"], part.words
+    sentences = [Message("The items were ranked for each syndrome.")]
+    for label in commonest(paper.result["labels"].query("set == 'training'"), _MOST_SYNDROMES).cases:
+        top = ranking[ranking["label"] == label].head(_MOST_ITEMS)
+        top = top[top["beats_shuffled"].fillna(True).astype(bool)] if "beats_shuffled" in top else top
+        names = [
+            Message("{item} (against)", item=words.title(item)) if direction == "-" else words.title(item)
+            for item, direction in zip(top["item"], top["direction"], strict=True)
+        ]
+        sentences.append(
+            Message("For {label}, the leading items were {items}.", label=words.title(label), items=names)
+            if names
+            else Message(
+                "For {label}, no item did better than chance in the permutation test.",
+                label=words.title(label),
+            )
+        )
+    return sentences
+
+
+def _sizes(part: Part) -> list[Message]:
+    rows, sentences = contenders(part.result), []
+    metric, swept = criterion_of(rows), has_sweep(part.result["summary"])
+    for _, row in rows[rows["model"] == "real"].iterrows():
+        values = {"method": part.words.cell("method", row["method"]), "k": int(row["k"])}
+        values |= {"metric": CRITERIA[metric], "value": estimate(row, metric)}
+        sentences.append(
+            Message("With ranking by {method}, REAL's {metric} was best at {k} items, {value}.", **values)
+            if swept
+            else Message("With ranking by {method}, REAL's {metric} at {k} items was {value}.", **values)
+        )
+    for _, row in rows[rows["model"] != "real"].iterrows():
+        sentences.append(
+            Message("For {model} it was {value}.", model=row["model"], value=estimate(row, metric))
+        )
+    chosen_after = Message("The best sizes were picked after seeing these figures, which flatters them.")
+    return sentences + [chosen_after] * swept
+
+
+def _rankings_compared(part: Part) -> list[Message]:
+    row = part.views["differences"].frame.iloc[0]
+    return [
+        Message(
+            "The forest's {metric} less that of information gain was {difference}.",
+            metric=CRITERIA[row["metric"]],
+            difference=estimate(row, "difference"),
+        ),
+        Message("Neither ranking was shown to be better.")
+        if row["within_noise"]
+        else Message("The difference was statistically significant."),
+    ]
+
+
+def _models(part: Part) -> list[Message]:
+    summary = part.result["summary"]
+    metric, best = criterion_of(summary), headline(part.result).iloc[0]
+    others = [
+        Message("{model} {value}", model=part.words.model(row), value=estimate(row, metric))
+        for _, row in summary[summary["model"] != best["model"]]
+        .sort_values(metric, ascending=False)
+        .iterrows()
+    ]
+    values = {"model": part.words.model(best), "metric": CRITERIA[metric], "value": estimate(best, metric)}
+    if not others:
+        return [Message("The {metric} of {model} was {value}.", **values)]
+    return [
+        Message("On the same folds, {model} had the best {metric}, {value}.", **values),
+        Message("The others had: {models}.", models=others),
+    ]
+
+
+def _pairs(paper: Paper, part: Part) -> list[Message]:
+    """What the paired differences show of the model that the paper reports."""
+    name, table = (
+        paper.result.run["settings"]["model"],
+        part.result["differences"].dropna(subset="difference"),
+    )
+    table = table[table["metric"] == table["metric"].iloc[0]]
+    ahead, behind = table[table["model"] == name], table[table["against"] == name]
+    rivals = pd.concat(
+        [ahead.assign(rival=ahead["against"], leads=True), behind.assign(rival=behind["model"], leads=False)]
+    )
+    clear = ~rivals["within_noise"].astype(bool)
+
+    def names(rows: pd.Series) -> list[str]:
+        return rivals["rival"][rows].tolist()
+
+    sentences = [Message("{model} was compared with each other model, fold by fold.", model=name)]
+    if models := names(clear & rivals["leads"]):
+        sentences.append(Message("It did better than {models} (p < 0.05).", models=models))
+    if models := names(clear & ~rivals["leads"]):
+        sentences.append(Message("It did worse than {models} (p < 0.05).", models=models))
+    if models := names(~clear):
+        sentences.append(Message("It was not shown to differ from {models}.", models=models))
+    return sentences

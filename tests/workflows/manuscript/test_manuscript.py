@@ -1,0 +1,126 @@
+import pickle
+import re
+import zipfile
+
+import docx
+import pytest
+
+import tcm_diag
+from tcm_diag.report.blocks import Heading, NumberedFigure, NumberedTable, Paragraph
+
+NUMBER = re.compile(r"(?<![A-Za-z\d.])-?\d+(?:\.\d+)?")
+LEVELS = {0.05, 95}  # of tests and of intervals
+LANGUAGES = {"syndromes": "zh", "cox": "en", "logistic": "zh"}
+
+
+@pytest.fixture(scope="module")
+def documents(papers):
+    return {kind: paper.layout.document(paper.wording(LANGUAGES[kind])) for kind, paper in papers.items()}
+
+
+def numbers_in(text):
+    return set(map(float, NUMBER.findall(text)))
+
+
+def text_of(block):
+    if isinstance(block, NumberedFigure):
+        return " ".join(re.findall(r">([^<]*)</text>", block.svg))
+    table = block.table
+    cells = [cell for heading, rows in table.groups for row in rows for cell in (heading, *row)]
+    return " ".join([*table.headings, *cells, *table.notes])
+
+
+def results_paragraphs(document):
+    starts = [
+        n
+        for n, block in enumerate(document.blocks)
+        if isinstance(block, Heading) and block.number in "23" and block.number
+    ]
+    return [block for block in document.blocks[starts[0] : starts[-1]] if isinstance(block, Paragraph)]
+
+
+def links_of(paragraph):
+    return [span.anchor for span in paragraph.spans if span.kind == "link"]
+
+
+def test_every_number_in_a_results_paragraph_is_in_its_table(papers, documents):
+    for kind, document in documents.items():
+        shown = {block.label.anchor: block for block in (*document.tables, *document.figures)}
+        checked = 0
+        for paragraph in results_paragraphs(document):
+            blocks = [shown[anchor] for anchor in links_of(paragraph)]
+            printed = numbers_in(" ".join(map(text_of, blocks)))
+            if any(isinstance(block, NumberedFigure) and block.name == "decision" for block in blocks):
+                printed |= set(papers[kind]["decision"]["threshold"])  # points of the curve
+            said = numbers_in(" ".join(span.text for span in paragraph.spans if span.kind == "text"))
+            assert blocks and said - LEVELS <= printed, paragraph.text
+            checked += len(said)
+        assert checked > 30
+
+
+def test_every_table_and_figure_has_its_paragraph_and_they_come_in_order(documents):
+    for document in documents.values():
+        cited = list(dict.fromkeys(link for text in results_paragraphs(document) for link in links_of(text)))
+        blocks = [block for block in document.blocks if isinstance(block, NumberedTable | NumberedFigure)]
+        assert sorted(cited) == sorted(
+            block.label.anchor for block in blocks[:-1]
+        )  # the last is the checklist
+        for series in ("Table", "TableS", "Figure", "FigureS"):
+            numbers = [int(link[len(series) :]) for link in cited if re.fullmatch(rf"{series}\d+", link)]
+            assert numbers == list(range(1, len(numbers) + 1))
+
+
+def test_the_paper_has_no_flags_code_run_times_or_raw_figures(documents):
+    for document in documents.values():
+        end = max(
+            n for n, block in enumerate(document.blocks) if isinstance(block, Heading) and block.new_page
+        )
+        text = " ".join(
+            block.text if isinstance(block, Paragraph | Heading) else getattr(block, "caption", "")
+            for block in document.blocks[:end]
+        )
+        text += " ".join(map(text_of, document.tables))
+        assert not re.findall(
+            r"--[a-z]|`|\de[+-]\d|\bnan\b|<NA>|None\b(?! of)|[Ss]econds|秒|未校准|高估值", text
+        )
+
+
+def test_the_checklist_has_every_item_and_says_where(documents):
+    rows = {row[0]: row for _, part in documents["cox"].tables[-1].table.groups for row in part}
+    assert len(rows) == 52
+    assert {int(re.match(r"\d+", number)[0]) for number in rows} == set(range(1, 28))
+    assert rows["17"][2] == "For the author to supply"
+    assert "Table" in rows["22"][3]
+    headings = [
+        f"{block.number} {block.text}".strip() for block in documents["cox"].blocks if block.kind == "heading"
+    ]
+    assert all(row[3] in ("–", "Title") or any(map(row[3].startswith, headings)) for row in rows.values())
+
+
+def test_the_folder_is_whole_and_names_no_patient(papers, syndrome_table, tmp_path):
+    pickle.loads(pickle.dumps(papers["syndromes"])).save(tmp_path, lang="en")
+    files = {path.name for path in tmp_path.iterdir()}
+    assert {"report.docx", "report.html", "tables.xlsx", "model.tcm", "form.html", "flow.png"} <= files
+    for path in tmp_path.iterdir():
+        contents = [path.read_bytes()]
+        if zipfile.is_zipfile(path):
+            with zipfile.ZipFile(path) as parts:
+                contents = list(map(parts.read, parts.namelist()))
+        assert not any(word.encode() in content for word in ("SECRET", "欧阳") for content in contents), path
+    gaps = docx.Document(tmp_path / "report.docx").element.xpath(
+        "//w:r[w:rPr/w:rStyle/@w:val='Gap']/w:t/text()"
+    )
+    assert any("ethics" in gap for gap in gaps)
+    assert tcm_diag.load_model(tmp_path / "model.tcm").predict_proba(syndrome_table).shape == (180, 3)
+
+
+def test_it_computes_nothing_of_its_own(papers, outcome_table):
+    alone = tcm_diag.crossval(outcome_table.dropna(), outcome="died", exclude="years", folds=3, jobs=1)
+    assert papers["logistic"].labels["auc"].tolist() == alone.labels["auc"].tolist()
+
+
+def test_progress_only_rises_and_ends_at_the_total(outcome_table, write):
+    seen = []
+    write(outcome_table.dropna(), outcome="died", exclude="years", progress=lambda *done: seen.append(done))
+    assert seen == sorted(seen) and len(set(seen)) > 5
+    assert seen[-1] == (100, 100)

@@ -1,0 +1,77 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import tcm_diag
+from tcm_diag.problems import InputError
+from tcm_diag.workflows.manuscript.sets import open_sets
+
+OUTCOME = {"outcome": "died", "exclude": "years"}
+
+
+def sets_of(table, test, **reading):
+    return open_sets(table, test, None, OUTCOME | reading, 0)
+
+
+def test_nothing_is_learned_from_the_validation_patients(outcome_table, write, tmp_path):
+    table = outcome_table.dropna(subset="died").assign(
+        centre=lambda rows: np.resize(["a", "a", "b"], len(rows))
+    )
+    changed, held = table.copy(), table["centre"] == "b"
+    changed.loc[held, "died"] = 1 - changed["died"]
+    changed.loc[held, ["age", "albumin"]] += 25
+    first, second = (write(one, **OUTCOME, test="centre=b") for one in (table, changed))
+    for name in first.tables:
+        if name.startswith(("fit_", "screen_", "describe_")):
+            pd.testing.assert_frame_equal(first[name], second[name])
+    assert first.model.items == second.model.items
+    assert first.labels["auc"][0] == second.labels["auc"][0]
+    assert first.labels["auc"][1] > 0.5 > second.labels["auc"][1]
+    assert "centre" not in set(first["screen_univariate"]["item"])
+    alone = tcm_diag.predict(first.model, table[held])
+    assert first.labels["auc"][1] == pytest.approx(alone.labels["auc"][0])
+
+
+@pytest.mark.parametrize("share", [0.3, "0.3", "30%"])
+def test_a_share_is_stratified_keeps_visits_together_and_ignores_row_order(outcome_table, share):
+    visits = pd.concat([outcome_table.assign(age=outcome_table["age"] + year) for year in range(2)])
+    sets, shuffled = sets_of(visits, share), sets_of(visits.sample(frac=1, random_state=0), share)
+    assert not set(sets.training.ids) & set(sets.test.ids)
+    assert set(sets.test.ids) == set(shuffled.test.ids)
+    assert sets.test.n_patients == pytest.approx(0.3 * 257, abs=3)
+    assert sets.test.Y.mean() == pytest.approx(sets.training.Y.mean(), abs=0.02)
+
+
+def test_a_patient_seen_at_both_centres_is_never_trained_on(outcome_table):
+    table = pd.concat([outcome_table.assign(centre="a"), outcome_table[-40:].assign(centre="b", stage=1)])
+    sets = sets_of(table, "centre=b")
+    assert (len(sets.training), len(sets.test), sorted(sets.left_out.values())) == (217, 40, [3, 40])
+
+
+def test_a_second_file_loses_the_patients_of_the_first(outcome_table, tmp_path):
+    outcome_table[150:].to_csv(tmp_path / "later=2.csv", index=False)
+    sets = sets_of(outcome_table[:170], str(tmp_path / "later=2.csv"))
+    assert (len(sets.training), len(sets.test), sets.external) == (167, 90, True)
+    with pytest.raises(InputError, match="all in the training data"):
+        sets_of(outcome_table, str(tmp_path / "later=2.csv"))
+
+
+def test_two_files_that_each_number_their_rows_share_no_patient(outcome_table):
+    plain = outcome_table.drop(columns=["住院号", "姓名"]).dropna()
+    first, second = (part.assign(id=range(1, 101)) for part in (plain[:100], plain[100:200]))
+    assert len(sets_of(first, second).test) == 100
+
+
+@pytest.mark.parametrize(
+    ("test", "cause"),
+    [
+        (30, "0.05 to 0.95"),
+        ("sex=other", "female"),
+        ("ward=3", "ward"),
+        ("none.csv", "none.csv"),
+        ("age=50", "at least"),
+    ],
+)
+def test_a_validation_set_that_cannot_be_made_is_refused(outcome_table, test, cause):
+    with pytest.raises(InputError, match=cause):
+        sets_of(outcome_table, test)
