@@ -68,7 +68,7 @@ def test_names_are_shown_as_they_are_and_figures_line_up(awkward_results, capsys
     result = awkward_results["select"]
     terminal.show(result.wording("zh"), result.layout, "table")
     printed = capsys.readouterr().out
-    assert all(name in printed for name in ("<b>bold</b>", "=1+1", "[red]unbroken_", "[<i>$y$</i>]"))
+    assert all(name in printed for name in ("<b>bold</b>", "=1+1", "[red]unbroken_", "[<i>$y$</i> ("))
     first_table = printed[: printed.index("信息增益")]
     scores = list(re.finditer(r"(?m)^.*?(-?\d\.\d{4})", first_table))
     expected = result.ranking.query("method == 'rf'")["score"]
