@@ -12,6 +12,8 @@ from tcm_diag.models.model import Model
 from tcm_diag.models.neighbours.real_tuned import TunedNeighbours
 from tcm_diag.parallel import Progress, run_all
 
+_PATIENTS_AT_ONCE = 5000
+
 # (patients, their rows with one column changed, that column) -> their new scores
 Rescore: TypeAlias = Callable[[Ints, Floats, int], Floats]
 
@@ -30,12 +32,19 @@ def answer_effects(model: Model, answers: Floats, jobs: int | None, progress: Pr
 
 
 def _item_effects(model: Model, X: Floats, actual: Floats, rescore: Rescore, item: int) -> Floats:
-    column, effects = model.predictor.used[item], np.zeros(actual.shape)
-    for value, share in model.usual[item].T:
-        if len(patients := np.flatnonzero(X[:, column] != value)):
-            changed = X[patients]
-            changed[:, column] = value
-            effects[patients] += share * (actual[patients] - rescore(patients, changed, column))
+    column, (values, shares) = model.predictor.used[item], model.usual[item]
+    effects = np.zeros(actual.shape)
+    for start in range(0, len(X), _PATIENTS_AT_ONCE):
+        patients, other = np.nonzero(X[start : start + _PATIENTS_AT_ONCE, [column]] != values)
+        patients += start
+        changed = X[patients]
+        changed[:, column] = values[other]
+        if len(patients):
+            np.add.at(
+                effects,
+                patients,
+                shares[other, None] * (actual[patients] - rescore(patients, changed, column)),
+            )
     return effects
 
 

@@ -11,14 +11,15 @@ from tcm_diag.kernels.neighbours.lanes import LANES
 from tcm_diag.kernels.neighbours.space import Cloud, finer_grid
 
 LARGEST_CODE = 2**15 - 1
-_LARGEST_KEY = 60_000
+MARGIN = 2500  # keys have this much room at each end for their errors
+_LARGEST_KEY = 2**16 - 2 * MARGIN - 10
 _ROOM = 1.2  # keys still fit for a new patient who lies this much further out than any pattern
 _TINY = 1e-280
 
 
 class Coded(NamedTuple):
     codes: Ints  # (axes, padded patterns)
-    longest: float  # the greatest squared length of a pattern
+    farthest: float  # the greatest squared length of a query that can have keys
     unit: float  # the key of a squared distance of 1
     factors: Floats  # turn a query's value on each axis into what multiplies the codes
     lengths: Ints  # (subsets, padded patterns): what each subset adds to a squared length, as a key
@@ -50,7 +51,9 @@ def code_patterns(cloud: Cloud) -> Coded:
     keys[:, : cloud.patterns] = np.rint(lengths * unit)
     keys[1:] -= keys[:-1].copy()
     blurs = 2 + np.minimum(tolerance(2**16 / unit, rounding) * unit, 2**16).astype(np.int64)
-    return Coded(codes, float(longest), float(unit), factors * unit, keys, gaps * unit, blurs, rounding)
+    return Coded(
+        codes, float(_ROOM**2 * longest), float(unit), factors * unit, keys, gaps * unit, blurs, rounding
+    )
 
 
 @inlined

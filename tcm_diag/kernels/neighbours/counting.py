@@ -52,7 +52,12 @@ def count_neighbours(
     padded, n_axes = coded.codes.shape[1], len(cloud.weights) + 1
     found = np.empty((stop - start, 2, len(cloud.stops), len(places), len(counts)), np.int32)
     scratch = _Scratch(
-        Terms(np.empty(n_axes, np.int64), np.empty(n_axes, np.int64), np.empty(len(cloud.stops), np.int64)),
+        Terms(
+            np.empty(n_axes, np.int64),
+            np.empty(n_axes, np.int64),
+            np.empty(len(cloud.stops), np.int64),
+            np.zeros((2, n_axes), np.int64),
+        ),
         aligned((padded,), np.uint16),
         aligned((LANES,), np.uint16),
         np.empty((2, padded // 64 + 1), np.int64),
@@ -78,17 +83,18 @@ def _count_all(
     scratch: _Scratch,
     found: Ints,
 ) -> None:
-    (owners, barred), keys = owning, scratch.keys
+    (owners, barred), keys, summed = owning, scratch.keys, 0
     for query in range(start, start + len(found)):
         is_owned = query < len(owners)
         itself = query < cloud.patterns and not is_owned
         wanted = places[-1] + (barred[query] if is_owned else itself)
-        has_keys = start_keys(cloud, coded, query, scratch.terms, keys)
+        earlier = start_keys(cloud, coded, query, scratch.terms, keys, summed)
+        summed = earlier + scratch.terms.stops[0] if earlier >= 0 and len(cloud.stops) == 1 else 0
         for subset in range(len(cloud.stops)):
             blur, reach = PADDING, 0
-            if has_keys:
-                add_subset(coded, subset, scratch.terms, keys, scratch.lowest)
-                blur = TERM_BLUR * scratch.terms.stops[subset] + coded.blurs[subset]
+            if earlier >= 0:
+                add_subset(coded, subset, earlier == 0, scratch.terms, keys, scratch.lowest)
+                blur = TERM_BLUR * (earlier + scratch.terms.stops[subset]) + coded.blurs[subset]
                 # The lanes' lowest keys belong to as many patterns, and are nearly the lowest of all.
                 reach = key_reached_by(scratch.lowest if 4 * wanted < 3 * LANES else keys, wanted, blur // 2)
                 n_rows = list_within(keys, reach + blur, scratch.words, scratch.rows)

@@ -1,7 +1,8 @@
 """One query's squared distances to every pattern as 16-bit keys: rough, but within a known blur.
 
 A key is the pattern's squared length, less twice its inner product with the query, plus a constant. So
-axes on which the query is 0 cost nothing, and a longer subset continues a shorter one.
+axes on which the query is 0 cost nothing, and a longer subset continues a shorter one. With one subset, a
+query that is like the last continues its keys too.
 """
 
 from typing import NamedTuple
@@ -11,7 +12,7 @@ import numpy as np
 from tcm_diag.arrays import Ints
 from tcm_diag.kernels.bits import lowest_bit, popcount
 from tcm_diag.kernels.jit import inlined
-from tcm_diag.kernels.neighbours.coding import LARGEST_CODE, Coded
+from tcm_diag.kernels.neighbours.coding import LARGEST_CODE, MARGIN, Coded
 from tcm_diag.kernels.neighbours.lanes import LANES, at_most, high_product, least, load, plus, spread, store
 from tcm_diag.kernels.neighbours.space import Cloud
 
@@ -19,45 +20,68 @@ PADDING = 2**16 - 1  # the key of a lane that has no pattern
 TERM_BLUR = 2  # a term is rounded down, and each of its two factors was rounded
 
 
+_SPARE_TERMS = (
+    6  # continuing blurs the keys; they are started afresh after this many terms more than that takes
+)
+
+
 class Terms(NamedTuple):
-    """The axes on which the query is not 0."""
+    """The axes whose products are to be added to the keys."""
 
     rows: Ints  # where each one's tiles start
     factors: Ints
     stops: Ints  # for each subset, how many of them it has
+    held: Ints  # for every axis, the factor that the keys hold, in row 0; row 1 is for the next query's
 
 
 @inlined
-def start_keys(cloud: Cloud, coded: Coded, query: int, terms: Terms, keys: Ints) -> bool:
-    """List the query's terms and set the keys to its constant. False if it lies too far out for 16 bits."""
-    n_terms, length, largest, subset, tiles = 0, 0.0, 0.0, 0, len(keys) // LANES
+def start_keys(cloud: Cloud, coded: Coded, query: int, terms: Terms, keys: Ints, summed: int) -> int:
+    """List the query's terms, and return how many the keys already hold: -1 if it is too far out for keys.
+
+    `summed` terms made the keys of the last query, if this one may continue them; else it is 0.
+    """
+    length, largest, n_own, n_changed, tiles = 0.0, 0.0, 0, 0, len(keys) // LANES
     for axis in range(len(cloud.weights)):
         value = cloud.points[query, axis]
-        factor = coded.factors[axis] * value
-        terms.rows[np.uint64(n_terms)] = axis * tiles
-        terms.factors[np.uint64(n_terms)] = np.rint(min(max(factor, -LARGEST_CODE), LARGEST_CODE))
-        n_terms += value != 0
+        factor = np.rint(coded.factors[axis] * value)
+        terms.held[1, axis] = factor
         length, largest = length + cloud.weights[axis] * value * value, max(largest, abs(factor))
-        while subset < len(cloud.stops) and cloud.stops[subset] == axis + 1:
-            terms.stops[subset] = n_terms
-            subset += 1
-    margin = TERM_BLUR * n_terms + 2
-    constant = spread(np.int64(min(length * coded.unit, PADDING)) + margin)
-    for tile in range(tiles):
-        store(keys, tile, constant)
-    for row in range(cloud.patterns, len(keys)):
-        keys[row] = PADDING
-    farthest = (np.sqrt(length) + np.sqrt(coded.longest)) ** 2 * coded.unit
-    return largest <= LARGEST_CODE and farthest + 2 * margin < PADDING
+        n_own += value != 0
+    if largest > LARGEST_CODE or length > coded.farthest or TERM_BLUR * (n_own + _SPARE_TERMS) >= MARGIN:
+        return -1
+    for axis in range(len(cloud.weights) if summed else 0):
+        change = abs(terms.held[1, axis] - terms.held[0, axis])
+        n_changed += (cloud.points[query, axis] != cloud.points[query - 1, axis]) + MARGIN * (
+            change > LARGEST_CODE
+        )
+    if not (summed and n_changed < n_own and summed + n_changed <= n_own + _SPARE_TERMS):
+        summed, constant = 0, spread(np.int64(coded.farthest * coded.unit) + MARGIN)
+        for tile in range(tiles):
+            store(keys, tile, constant)
+        for row in range(cloud.patterns, len(keys)):
+            keys[row] = PADDING
+    n_terms, first = np.uint64(0), 0
+    for subset in range(len(cloud.stops)):
+        for axis in range(np.uint64(first), np.uint64(cloud.stops[subset])):
+            change = terms.held[1, axis] - terms.held[0, axis] * (summed > 0)
+            terms.rows[n_terms], terms.factors[n_terms] = np.int64(axis) * tiles, change
+            terms.held[0, axis] = terms.held[1, axis]
+            n_terms += np.uint64(
+                cloud.points[query, axis] != (cloud.points[query - 1, axis] if summed else 0)
+            )
+        terms.stops[subset], first = n_terms, cloud.stops[subset]
+    return summed
 
 
 @inlined
-def add_subset(coded: Coded, subset: int, terms: Terms, keys: Ints, lowest: Ints) -> None:
-    """Add the subset's new axes to the keys, and note each lane's lowest key."""
+def add_subset(coded: Coded, subset: int, is_fresh: bool, terms: Terms, keys: Ints, lowest: Ints) -> None:
+    """Add the subset's terms to the keys, and its lengths to fresh ones. Note each lane's lowest key."""
     first, last = np.uint64(terms.stops[subset - 1] if subset else 0), np.uint64(terms.stops[subset])
     tiles, lows = len(keys) // LANES, spread(PADDING)
     for tile in range(tiles):
-        sums = plus(load(keys, tile), load(coded.lengths, subset * tiles + tile))
+        sums = load(keys, tile)
+        if is_fresh:
+            sums = plus(sums, load(coded.lengths, subset * tiles + tile))
         for term in range(first, last):
             codes = load(coded.codes, terms.rows[term] + tile)
             sums = plus(sums, high_product(codes, spread(terms.factors[term])))

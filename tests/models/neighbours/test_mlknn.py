@@ -185,3 +185,15 @@ def test_repeat_visits_do_not_make_real_sure_of_noise():
     study = replace(visits, patients=patients, groups=patients)
     assert fit_real(visits, Settings(method="ig")).predict(X[100:]).std() > 0.3  # if taken for 800 patients
     assert fit_real(study, Settings(method="ig")).predict(X[100:]).std() < 0.15
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_query_that_continues_the_last_ones_keys_gets_its_own_neighbours(seed):
+    random = np.random.default_rng(seed)
+    X, y = random.normal(size=(2000, 12)), random.random(2000) < 0.5
+    queries = np.repeat(random.normal(size=(20, 12)), 30, axis=0)
+    queries[np.arange(600), random.integers(12, size=600)] = random.choice([-9, -3, 0, 0.5, 3], 600)
+    cloud = Points(X, queries, np.zeros(12, bool)).cloud(np.arange(12), np.array([12]))
+    found = tally(cloud, np.array([np.ones(2000), y]), np.array([10, 90]), 2000).votes()[0, :, 0]
+    nearest = np.argsort((((queries[:, None] - X) / np.ptp(X, axis=0)) ** 2).sum(axis=-1))
+    np.testing.assert_array_equal(found, np.cumsum(y[nearest], axis=1)[:, [9, 89]].T)
