@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from itertools import compress
 from typing import Self, TypeAlias
 
@@ -118,7 +117,7 @@ class StepwiseLogistic(TableClassifier):
     categorical : sequence of int, optional
         The positions of columns whose numbers have no order. A DataFrame's text columns need no listing.
     random_state : int, default 0
-        Seeds the imputations and any inner folds.
+        Seeds the imputations, and Fisher's test of a large table.
 
     Attributes
     ----------
@@ -172,13 +171,12 @@ class StepwiseLogistic(TableClassifier):
         self._check_levels()
         candidates, keep = _names(study, self.candidates, "candidates"), _names(study, self.keep, "keep")
         settings = Settings(candidates=candidates, keep=keep, seed=seed_of(self.random_state))
-        choose = partial(stepwise, settings=settings, levels=Levels(self.screen, self.entry, self.removal))
         models, learned = [], []
         for part in map(study.with_label, range(len(study.labels))):
-            found = choose(part)
+            found = stepwise(part, settings, Levels(self.screen, self.entry, self.removal))
             regression, coefficients = found.regression, found.regression.coefficients(found.final)
             model = Linear(found.design, float(coefficients[0]), coefficients[1:], found.design.means(part))
-            model = shrunk(part, found, choose, settings.seed) if self.shrink else model
+            model = shrunk(part, found) if self.shrink else model
             models.append(replace(model, notes=tuple(found.notes)))
             learned.append(
                 {

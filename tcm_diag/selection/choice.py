@@ -21,6 +21,8 @@ class Choice:
     """The univariate screen, and the model that was chosen from the items that it offered."""
 
     whole: Design  # of all the study's items
+    forced: Bools  # the items that faced no test
+    level: float  # of the test that the others had to pass in a model
     tests: Tests
     offered: Ints  # rising
     regression: Regression  # on the offered items

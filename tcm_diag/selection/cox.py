@@ -8,7 +8,7 @@ from scipy.special import chdtrc
 from tcm_diag.arrays import Floats, Ints
 from tcm_diag.data.study import Study
 from tcm_diag.kernels.regression.algebra import cholesky
-from tcm_diag.kernels.regression.cox import newton, partial_likelihood
+from tcm_diag.kernels.regression.cox import newton
 from tcm_diag.messages import Message
 from tcm_diag.options import Settings
 from tcm_diag.selection.choice import MOST_CANDIDATES, Choice, strongest
@@ -67,7 +67,9 @@ def cox_screen(study: Study, settings: Settings) -> CoxScreen:
         )
     if len(removal) < len(doubtful):
         notes.append(Message("The multivariable Cox model did not converge, so untested items stayed in."))
-    return CoxScreen(whole, tests, offered, regression, model.columns[stays[owners]], model, notes)
+    return CoxScreen(
+        whole, forced, STAY_LEVEL, tests, offered, regression, model.columns[stays[owners]], model, notes
+    )
 
 
 def _univariate_tests(study: Study, outcome: Cox, design: Design) -> Tests:
@@ -78,13 +80,13 @@ def _univariate_tests(study: Study, outcome: Cox, design: Design) -> Tests:
     ranges = np.fmax.reduce(columns, axis=1, keepdims=True)
     columns /= np.where(ranges > 0, ranges, 1)
     is_simple = (ranges[:, 0] > 0) & ~np.isnan(columns).any(axis=1)
-    null = _null_likelihood(outcome)
+    null = outcome.null_log_likelihood()
     for own in design.spans():
         table, among, baseline = columns[own], outcome, null
         if len(table) > 1 or not is_simple[own.start]:
             if not (answered := ~np.isnan(table[0])).all():
                 table, among = table.compress(answered, axis=1), outcome.among(answered)
-                baseline = _null_likelihood(among)
+                baseline = among.null_log_likelihood()
             table = table[_independent(table, among)]
         if len(table):
             item, likelihood = design.items[own.start], newton(table, among.sets, np.zeros(len(table)))[1]
@@ -94,10 +96,6 @@ def _univariate_tests(study: Study, outcome: Cox, design: Design) -> Tests:
     return Tests(
         np.where(df > 0, "likelihood-ratio", "none").astype(object), statistics, df, chdtrc(df, statistics)
     )
-
-
-def _null_likelihood(outcome: Cox) -> float:
-    return partial_likelihood(np.zeros((0, len(outcome.rows))), outcome.sets, np.zeros(0))[0]
 
 
 def _independent(table: Floats, outcome: Cox) -> Ints:

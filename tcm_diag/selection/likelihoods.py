@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 from functools import cached_property
+from math import log
 from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -63,6 +64,10 @@ class Likelihood(ABC):
     @abstractmethod
     def fit(self, columns: Floats, start: Floats) -> Fit:
         """Maximum likelihood."""
+
+    @abstractmethod
+    def null_log_likelihood(self) -> float:
+        """Of the model with no items."""
 
     @abstractmethod
     def firth(self, columns: Floats) -> tuple[Floats, bool]:
@@ -131,6 +136,10 @@ class Logistic(Likelihood):
         found, likelihood, _, converged = logistic.newton(columns, self.events, self.weights, no_ridge, start)
         return Fit(found, likelihood, separated_columns(columns, self.weights, found), converged)
 
+    def null_log_likelihood(self) -> float:
+        counts = float(self.weights @ self.events), float(self.weights @ (1 - self.events))
+        return sum(count * log(count / sum(counts)) for count in counts if count > 0)
+
     def firth(self, columns: Floats) -> tuple[Floats, bool]:
         coefficients, _, converged = firth(columns, self.events, self.weights)
         return coefficients, converged
@@ -195,6 +204,10 @@ class Cox(Likelihood):
     def fit(self, columns: Floats, start: Floats) -> Fit:
         found, likelihood, step, converged = cox.newton(columns, self.sets, start)
         return Fit(found, likelihood, (np.abs(step) > _LONG_STEP) | (not converged), converged)
+
+    def null_log_likelihood(self) -> float:
+        _, start, stop, gone = self.sets
+        return -float(np.log(stop - gone * (stop - start)).sum())
 
     def firth(self, columns: Floats) -> tuple[Floats, bool]:
         """As Heinze and Schemper (2001) apply it."""

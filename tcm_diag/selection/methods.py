@@ -160,8 +160,8 @@ def _regression(
         methods.append(
             Message(
                 "For prediction, the coefficients were multiplied by a shrinkage factor, (chi-square − df) / "
-                "chi-square of the model of all items or, where that model could not be fitted, the "
-                "calibration slope in five inner folds; the baseline risk was then refitted.",
+                "chi-square, with df increased for the items that the search had tested; the baseline risk "
+                "was then refitted.",
                 cites=["van Houwelingen 1990"],
             )
         )

@@ -33,7 +33,7 @@ def ratios(regression: Regression, model: Fits, first: int = 0) -> Ratios:
 
     The model's estimates are finite. Its columns before the `first` are left out.
     """
-    coef, (se, df, effects) = model.coefficients.mean(axis=0), regression.spread(model)
+    coef, (se, df, effects, _) = model.coefficients.mean(axis=0), regression.spread(model)
     with np.errstate(divide="ignore", invalid="ignore"):
         deviates = coef / se
     wald, reach = deviates**2, stdtrit(df, 0.975)

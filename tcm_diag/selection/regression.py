@@ -40,6 +40,7 @@ class Spread(NamedTuple):
     errors: Floats
     df: Floats
     effects: Floats  # design effects
+    inflations: Floats  # each variance over that of complete answers in independent rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -157,7 +158,8 @@ class Regression:
         total = variance + between
         with np.errstate(divide="ignore", invalid="ignore"):
             df = 1 / ((between / total) ** 2 / max(count - 1, 1) + 1 / self.residual_df(len(model.columns)))
-        return Spread(np.sqrt(total), df, effects.mean(axis=0))
+            inflations = np.nan_to_num(total / within.mean(axis=0), nan=1, posinf=1)
+        return Spread(np.sqrt(total), df, effects.mean(axis=0), inflations)
 
     def test(self, smaller: Fits, larger: Fits) -> ChiSquare:
         """The likelihood-ratio test of the one item that the larger model adds."""
@@ -213,7 +215,7 @@ class Regression:
         """Those of these items whose Wald p is not so far below `level` that they are sure to stay."""
         if not items or model.infinite.any():
             return items
-        errors, df, _ = self.spread(model)
+        errors, df, *_ = self.spread(model)
         with np.errstate(divide="ignore", invalid="ignore"):
             statistics = np.nan_to_num((model.coefficients.mean(axis=0) / errors) ** 2, posinf=0)
 

@@ -75,7 +75,9 @@ def stepwise(study: Study, settings: Settings, levels: Levels = Levels()) -> Ste
         collinear += term_names(study, regression.design.take(np.setdiff1d(wanted, chosen) - 1))
     # A dropped column may have carried part of the search's fit, which is then no place to start from.
     model = regression.fit(chosen, None if is_aliased else path.last)
-    found = Stepwise(whole, tests, offered, regression, chosen, model, notes, path.steps)
+    found = Stepwise(
+        whole, forced, levels.entry, tests, offered, regression, chosen, model, notes, path.steps
+    )
     notes += design_notes(study, whole, members) + collinear_notes(collinear)
     notes += estimate_notes(study, regression, found.final)
     if not len(regression.design):

@@ -166,5 +166,5 @@ def test_a_figure_or_table_that_travels_alone_says_it_is_optimistic(awkward_repo
 def test_the_baseline_table_gives_the_size_of_each_group(awkward_file, awkward_reports):
     cases = pd.read_csv(awkward_file, encoding="utf-8").iloc[:, -3].sum()
     page = page_of(awkward_reports["screen"])
-    assert f"With the outcome (n={cases})" in page
-    assert f"Without the outcome (n={150 - cases})" in page
+    assert f"(n={cases})" in page
+    assert f"(n={150 - cases})" in page

@@ -101,9 +101,10 @@ def signal(patients=400):
 
 def test_collinear_and_constant_items_leave_notes_and_the_same_model():
     frame, y = signal()
-    plain = StepwiseLogistic().fit(frame, y)
+    plain = StepwiseLogistic(shrink=False).fit(frame, y)
     padded = frame.assign(months=frame.age * 12, ward=3)
-    for model in (StepwiseLogistic().fit(padded, y), StepwiseLogistic(keep="age,months,ward").fit(padded, y)):
+    for keep in (None, "age,months,ward"):
+        model = StepwiseLogistic(keep=keep, shrink=False).fit(padded, y)
         np.testing.assert_allclose(model.predict_proba(padded), plain.predict_proba(frame), atol=1e-6)
         assert model.notes_ == [
             "Left out because every patient has the same answer: ward.",

@@ -1,7 +1,6 @@
 """The items that the Cox screen keeps, as a model of the risk at the horizon."""
 
 from dataclasses import replace
-from functools import partial
 
 from tcm_diag.data.study import Study
 from tcm_diag.messages import Message
@@ -20,11 +19,11 @@ def fit_cox(study: Study, settings: Settings) -> Predictor:
     require_follow_up(study)
     if not study.Y.any():
         return fit_prevalence(study, settings)
-    return cox_predictor(study, cox_screen(study, settings), settings)
+    return cox_predictor(study, cox_screen(study, settings))
 
 
-def cox_predictor(study: Study, found: CoxScreen, settings: Settings) -> Linear:
-    model = shrunk(study, found, partial(cox_screen, settings=settings), settings.seed)
+def cox_predictor(study: Study, found: CoxScreen) -> Linear:
+    model = shrunk(study, found)
     notes = estimate_notes(study, found.regression, found.final)
     if not len(found.design):
         notes.append(Message("No item stayed in the Cox model, so every patient gets the same risk."))

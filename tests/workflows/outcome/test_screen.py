@@ -1,4 +1,5 @@
 import json
+import re
 
 import numpy as np
 import pandas as pd
@@ -7,10 +8,11 @@ import statsmodels.formula.api as smf
 from scipy import stats
 from scipy.special import expit
 
-from tcm_diag import InputError, read_study, screen
+from tcm_diag import InputError, fit, read_study, screen
 from tcm_diag.data.simulate_outcome import simulate_outcome
 from tcm_diag.kernels.regression.logistic import solve_logistic
 from tcm_diag.metrics.roc import auc, delong_interval
+from tcm_diag.models.regression.equation import equation_of
 from tcm_diag.selection.design import Design
 
 
@@ -37,14 +39,14 @@ def test_tuberculosis_plain_fit_matches_r_apart_from_the_separated_item(tubercul
     study, y = tuberculosis, tuberculosis.Y[:, 0]
     design = Design.of(study).with_items([study.item_names.index(item) for item in by_r["stepwise_order"]])
     matrix = design.matrix(study.X, intercept=True)
-    fit = solve_logistic(matrix, y)
+    plain = solve_logistic(matrix, y)
     terms = ["(Intercept)"] + [item + (level or "Yes") for item, level, _ in design.terms(study)]
     ours = pd.DataFrame(
-        {"coef": fit.coefficients, "se": np.linalg.inv(fit.information).diagonal() ** 0.5}, terms
+        {"coef": plain.coefficients, "se": np.linalg.inv(plain.information).diagonal() ** 0.5}, terms
     )
     theirs = pd.DataFrame(by_r["coefficients"]).set_index("term").drop("dmYes")
     np.testing.assert_allclose(ours.loc[theirs.index], theirs, rtol=1e-5)
-    scores = expit(matrix @ fit.coefficients).round(14)
+    scores = expit(matrix @ plain.coefficients).round(14)
     low, high = delong_interval(y, scores)
     assert [low, auc(y, scores), high] == pytest.approx(by_r["apparent_auc_low_mid_high"], abs=1e-4)
 
@@ -53,6 +55,7 @@ def test_tuberculosis_table_names_the_separation_and_is_finite(tuberculosis):
     result = screen(tuberculosis)
     (dm,) = result.model.query("separated").itertuples()
     assert dm.item == "dm" and -3 < dm.coef < -1 and dm.se < 2
+    assert [dm.low, dm.high] == pytest.approx([0.00085, 0.79], rel=0.01) and dm.p < 0.05
     assert any(note.startswith("Separation in dm") for note in result.notes)
 
 
@@ -90,19 +93,19 @@ def test_a_candidate_skips_the_screen_and_still_faces_the_stepwise_test():
     assert screen(frame, outcome="y", candidates="error,noise").steps["item"].tolist() == ["reading", "error"]
 
 
-def test_the_baseline_table_describes_the_answers_given():
+def test_single_items_use_the_answers_given_and_gaps_are_tabulated():
     cohort = simulate_outcome()
     cohort.loc[:49, ["smoking", "age"]] = np.nan
-    baseline = screen(cohort).baseline.set_index("item")
-    counts = pd.crosstab(cohort.smoking, cohort.outcome)
-    smoking = baseline.loc["smoking"].set_index("level").loc[counts.index]
-    np.testing.assert_array_equal(smoking[["without_label_count", "with_label_count"]], counts)
-    np.testing.assert_allclose(smoking.with_label, counts[1] / counts[1].sum())
-    np.testing.assert_allclose(smoking.p, stats.chi2_contingency(counts).pvalue)
-    age, cases = baseline.loc["age"], cohort.age[cohort.outcome == 1]
-    assert [age.with_label_mean, age.with_label_sd, age.missing] == pytest.approx(
-        [cases.mean(), cases.std(), 50]
-    )
+    result, counts = screen(cohort), pd.crosstab(cohort.smoking, cohort.outcome)
+    described = result.characteristics.query("item == 'smoking' and group == 'Event'").set_index("level")
+    assert described.n.to_dict() == counts[1].to_dict()
+    smoking = result.univariate.set_index("item").loc["smoking"]
+    assert [smoking.p, smoking.patients] == pytest.approx([stats.chi2_contingency(counts).pvalue, 550])
+    theirs, age = smf.logit("outcome ~ age", cohort).fit(disp=0), result.unadjusted.iloc[0]
+    assert [age.coef, age.wald] == pytest.approx([theirs.params["age"], theirs.tvalues["age"] ** 2], 1e-5)
+    gaps, cases = result.missing.set_index("item").loc["age"], cohort.outcome[:50].sum()
+    assert [gaps.missing, gaps.with_label_count, gaps.without_label_count] == [50, cases, 50 - cases]
+    assert gaps.with_label == cases / cohort.outcome.sum()
 
 
 def test_a_screen_that_keeps_nothing_gives_the_prevalence():
@@ -156,10 +159,80 @@ def test_a_spelling_that_fits_two_items_is_refused():
         screen(patients, outcome="outcome", keep="score")
 
 
-def test_cox_tables_say_whom_the_baseline_table_leaves_out_and_what_is_imputed():
-    patients = simulate_outcome(300)
-    patients.loc[:9, "age"] = None
-    result = screen(patients, outcome="outcome", time="years", horizon=2)
-    censored = 300 - result.baseline.query("item == 'albumin'").patients.item()
-    assert censored and any(note.endswith(f"leaves out: {censored}.") for note in result.notes)
-    assert any("Nelson-Aalen" in sentence for sentence in result.methods)
+def test_a_null_item_that_cases_seldom_answer_stays_out():
+    random = np.random.default_rng(2)
+    frame = pd.DataFrame(random.random((600, 4)) < 0.35).add_prefix("q").astype(float)
+    frame["y"] = (random.random(600) < expit(frame.q1 - 1)) * 1
+    frame["q0"] = frame.q0.mask(random.random(600) < np.where(frame.y, 0.75, 0.3))
+    assert "q0" in set(screen(frame.fillna(0), outcome="y").model.item)  # as the median would have it
+    result, counts = screen(frame, outcome="y", candidates="q0"), pd.crosstab(frame.q0, frame.y)
+    assert result.model.item.tolist() == ["(Intercept)", "q1"]
+    assert result.unadjusted.ratio[0] == pytest.approx(stats.fisher_exact(counts).statistic)
+    assert any("differs with the outcome: q0" in note for note in result.notes)
+
+
+def test_repeat_visits_count_as_their_patients(tmp_path):
+    patients = pd.DataFrame({"吸烟": [1] * 19 + [0] * 21, "死亡": [1] * 9 + [0] * 10 + [1] * 7 + [0] * 14})
+    visits = patients.assign(患者编号=[f"P{number:02d}" for number in range(40)]).loc[np.arange(400) // 10]
+    visits["血糖"] = np.random.default_rng(0).normal(6, 1, 400).round(1)
+    visits.to_csv(tmp_path / "visits.csv", index=False, encoding="utf-8")
+    result, once = screen(tmp_path / "visits.csv", outcome="死亡"), screen(patients, outcome="死亡")
+    assert result.summary.loc[0, ["events", "patients", "records"]].tolist() == [16, 40, 400]
+    assert result.univariate.p[0] == pytest.approx(once.univariate.p[0], abs=0.02)
+    assert result.unadjusted.se[0] == pytest.approx(once.unadjusted.se[0], rel=0.05)
+    assert result.findings[0].startswith("16 of 40 patients")
+
+
+def waiting_codes_without_an_order_enter_as_categories(tmp_path):
+    random = np.random.default_rng(0)
+    job = random.integers(1, 5, 240)
+    frame = pd.DataFrame({"年龄": random.integers(20, 80, 240), "职业": job})
+    frame["结局"] = (random.random(240) < np.array([0, 0.2, 0.8, 0.8, 0.2])[job]) * 1
+    frame.to_csv(tmp_path / "codes.csv", index=False, encoding="utf-8")
+    step = screen(tmp_path / "codes.csv", outcome="结局").steps.iloc[0]
+    theirs = smf.logit("y ~ C(job)", pd.DataFrame({"y": frame["结局"], "job": job})).fit(disp=0)
+    assert [step["item"], step.df, step.statistic] == ["职业", 3, pytest.approx(theirs.llr)]
+
+
+@pytest.mark.parametrize("flags", [{}, {"horizon": 3}, {"horizon": 3, "model": "stepwise"}])
+def test_fit_saves_the_model_that_screen_describes(flags):
+    cohort = simulate_outcome(400)
+    cohort.loc[::7, "age"] = np.nan
+    described, model = screen(cohort, **flags), fit(cohort, outcome="outcome", **flags).model
+    terms = described.tables.get("final", described.model[1:])
+    equation, summary = equation_of(model.predictor), described.summary.iloc[0]
+    assert "age" in set(terms["item"]) == {item.name for item in model.items}
+    np.testing.assert_allclose(equation.coefficients, terms.coef * summary.shrinkage)
+    assert 0.5 < summary.shrinkage < 1 and model.cutoffs[0] == pytest.approx(summary.cutoff)
+
+
+def test_the_methods_name_only_the_steps_that_ran():
+    cohort = simulate_outcome(300)[["stage", "albumin", "bmi", "years", "outcome"]]
+
+    def said(frame, **flags):
+        return " ".join(screen(frame, outcome="outcome", **flags).methods)
+
+    plain, gappy = cohort.drop(columns="years"), cohort.assign(albumin=cohort.albumin[10:])
+    assert "screened" in said(plain) and not re.search("imputed|sandwich|Firth|Yates|shrinkage", said(plain))
+    assert not re.search("screened|stepwise", said(plain, keep="stage,albumin,bmi"))
+    assert "Nelson-Aalen" in said(gappy, time="years", horizon=3, keep="albumin")
+    assert "sandwich" in said(cohort, time="years", horizon=3, model="stepwise")
+
+
+@pytest.mark.parametrize("flags", [{}, {"horizon": 3}])
+def test_the_order_of_the_rows_changes_nothing_with_gaps_and_visits(flags):
+    cohort = simulate_outcome(240)
+    cohort["id"] = cohort.id.to_numpy()[np.arange(240) // 2]
+    cohort.loc[::5, ["albumin", "smoking"]] = np.nan
+    first, second = (screen(rows, keep="smoking", **flags) for rows in (cohort, cohort[::-1]))
+    for name in ("univariate", "model", "unadjusted", "summary"):
+        pd.testing.assert_frame_equal(first[name], second[name])
+
+
+def test_only_the_strongest_of_very_many_items_go_on():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(random.normal(size=(60, 300))).add_prefix("q")
+    frame = frame.assign(years=random.exponential(np.exp(-frame.q0)), died=1)
+    result = screen(frame, outcome="died", time="years", horizon=0.5)
+    assert len(result.model) == result.summary.events[0] // 2 and "q0" in set(result.model.item)
+    assert any("more than one model can weigh" in note for note in result.notes)

@@ -1,7 +1,5 @@
 """`screen`: the univariate screen, then a stepwise logistic or Cox model of one outcome."""
 
-from functools import partial
-
 import numpy as np
 
 from tcm_diag.data.study import Study
@@ -18,9 +16,10 @@ from tcm_diag.selection.methods import describe_cox, describe_stepwise
 from tcm_diag.selection.stepwise import stepwise
 from tcm_diag.workflows.command import Call
 from tcm_diag.workflows.common import make_result
-from tcm_diag.workflows.follow_up import describe_follow_up
+from tcm_diag.workflows.describe.characteristics import characteristics
+from tcm_diag.workflows.describe.groups import by_outcome, one_visit_each
+from tcm_diag.workflows.follow_up import allowing_for_censoring, describe_follow_up
 from tcm_diag.workflows.outcome.screen import text
-from tcm_diag.workflows.outcome.screen.baseline import baseline_table
 from tcm_diag.workflows.outcome.screen.tables import (
     hazards_table,
     missing_table,
@@ -47,7 +46,7 @@ def run(call: Call) -> Result:
     if name == "cox":
         _require_events(study)
         found = cox_screen(study, settings)
-        outcome, model = found.regression.likelihood, cox_predictor(study, found, settings)
+        outcome, model = found.regression.likelihood, cox_predictor(study, found)
         terms = model_table(study, found.regression, found.near)
         own = {
             "model": terms.assign(kept=np.isin(found.near.columns, found.chosen)),
@@ -56,21 +55,24 @@ def run(call: Call) -> Result:
         }
         methods = describe_cox(study, settings, False, found.offered)
     else:
+        study = allowing_for_censoring(study)
         require_both_outcomes(study.take(~study.censored))
-        choose = partial(stepwise, settings=settings)
-        found = choose(study)
-        outcome, model = Logistic.of(study), shrunk(study, found, choose, settings.seed)
+        found = stepwise(study, settings)
+        outcome, model = Logistic.of(study), shrunk(study, found)
         own = {
             "model": model_table(study, found.regression, found.fitted),
             "steps": steps_table(study, found),
         }
         methods = describe_follow_up(study) + describe_stepwise(study, settings, False, found.offered)
 
+    patients = one_visit_each(study, settings.seed)
+    groups = by_outcome(patients)
     tables = {
         "univariate": univariate_table(study, found, settings),
         **own,
         "unadjusted": unadjusted_table(study, outcome, found.whole),
-        "baseline": baseline_table(study.take(~study.censored), settings.seed),
+        "characteristics": characteristics(patients, groups, settings.seed),
+        "groups": groups.table(),
         "missing": missing_table(study, settings.seed),
         "summary": summary_table(study, found, outcome, model),
     }

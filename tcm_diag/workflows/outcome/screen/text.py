@@ -87,14 +87,6 @@ def cautions(study: Study, tables: Tables) -> list[Message]:
                 items=few(uneven, _MOST_NAMED),
             )
         )
-    if censored := int(study.censored.sum()):
-        notes.append(
-            Message(
-                "Patients censored before the horizon, whom the models allow for but the baseline table "
-                "leaves out: {count}.",
-                count=censored,
-            )
-        )
     if study.n_patients < min(len(study), _FEW_PATIENTS):
         notes.append(
             Message(

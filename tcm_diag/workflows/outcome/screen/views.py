@@ -11,9 +11,13 @@ from tcm_diag.messages import Message
 from tcm_diag.report.analysis import Analysis
 from tcm_diag.report.table import UNDEFINED, View, defined, first_only, number
 from tcm_diag.report.wording import Wording
+from tcm_diag.workflows.describe import views as describe
+from tcm_diag.workflows.describe.table_one import table_one
 
 AFTER_SELECTION = Message("Intervals and p values are optimistic after selection.")
+CODES = describe.CODES
 HEADINGS = {
+    **describe.HEADINGS,
     "wald": Message("Wald χ²"),
     "records": Message("Records"),
     "shrinkage": Message("Shrinkage factor"),
@@ -42,7 +46,7 @@ def ratio_heading(result: Analysis) -> Message:
 
 def views(words: Wording) -> Iterator[View]:
     tables = words.result.tables
-    yield _baseline(words)
+    yield from _characteristics(words)
     yield _missing(words)
     yield from _univariate(words)
     yield _ratios(words)
@@ -64,35 +68,19 @@ def views(words: Wording) -> Iterator[View]:
     )
 
 
-def _baseline(words: Wording) -> View:
-    table = words.result["baseline"]
-
-    def described(row: Any, side: str) -> str:
-        if pd.notna(mean := row[f"{side}_mean"]):
-            return f"{mean:.2f} ± {row[f'{side}_sd']:.2f}".removesuffix(" ± nan")
-        return UNDEFINED if pd.isna(row[side]) else f"{row[f'{side}_count']:.0f} ({row[side]:.1%})"
-
-    sides = {
-        side: [described(row, side) for _, row in table.iterrows()]
-        for side in ("with_label", "without_label")
-    }
-    frame = table.assign(**sides)[["item", "level", *sides, "missing", "test", "p"]]
-    headings = {"with_label": Message("With the outcome"), "without_label": Message("Without the outcome")}
-    if len(complete := table[table["missing"] == 0]):  # an item that all answered gives the groups' sizes
-        rows = complete[complete["item"] == complete["item"].iloc[0]]
-        headings = {
-            side: Message("{figure} ({spread})", figure=name, spread=f"n={rows[f'{side}_count'].sum():.0f}")
-            for side, name in headings.items()
-        }
-    return View(
-        Message("Baseline characteristics by outcome"),
-        frame if frame["missing"].any() else frame.drop(columns="missing"),
-        keys=2,
-        notes=[Message("Count (%), or mean ± SD.")],
-        headings=headings,
-        once=("item", "missing", "test", "p"),
-        detail=len(frame) > 2 * _MOST_ITEMS_ON_SCREEN,
-    )
+def _characteristics(words: Wording) -> Iterator[View]:
+    """Table 1; of many items, the screen shows none and the report those that passed."""
+    univariate, summary = words.result["univariate"], words.result["summary"].iloc[0]
+    if len(univariate) <= _MOST_ROWS:
+        view = table_one(words, Message("Baseline characteristics by outcome"))
+    elif univariate["passed"].any():
+        title = Message("Baseline characteristics of the items that passed the screen")
+        view = table_one(words, title, univariate["item"][univariate["passed"]].tolist())
+    else:
+        return
+    notes = [Message("A patient with several records is described by one, drawn at random.")]
+    notes = view.notes + notes * bool(summary["records"] > summary["patients"])
+    yield replace(view, notes=notes, detail=len(univariate) > _MOST_ITEMS_ON_SCREEN)
 
 
 def _missing(words: Wording) -> View:
