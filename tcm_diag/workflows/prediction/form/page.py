@@ -19,6 +19,8 @@ from tcm_diag.workflows.prediction.form.questions import Question, questions_of
 from tcm_diag.workflows.prediction.form.scoring import scoring
 from tcm_diag.workflows.prediction.form.text import OF_AN_OUTCOME, TEXT
 
+_LONG = 60  # questions, past which the page offers a search
+
 
 def has_form(model: Model) -> bool:
     return bool(model.items and (scales_of(model.predictor) or printed.equations_of(model)))
@@ -60,6 +62,7 @@ def form_html(model: Model, lang: str, title: str | None = None, population: str
         banner=words.say(SIMULATED) if model.training["simulated"] else "",
         blanks=map(words.say, (Message("Patient:"), Message("Date:"), Message("Clinician:"))),
         text=text,
+        is_long=len(questions) > _LONG,
         sections=sections.items(),
         rule=words.paragraph([*printed.adding_rule(model), _enough(model)]),
         sheets=_sheets(model, labels, words),

@@ -22,6 +22,8 @@ _PLACES = {
 TEXT = {
     "questions": Message("Questions"),
     "rest": Message("The rest are no"),
+    "find": Message("Find a question"),
+    "more": Message("Show {count} less likely syndromes", **_PLACES),
     "result": Message("Result"),
     "print": Message("Print"),
     "reset": Message("Next patient (reset)"),

@@ -16,7 +16,9 @@ function worth(term, answer) {
 
 // The least and the most that an open question can still add.
 function reach(term) {
-  const ends = term.worth || (questions[term.question].limits || [-Infinity, Infinity]).map((end) => term.slope * end || 0);
+  const { limits, otherwise } = questions[term.question];
+  const given = term.worth || (limits || [-Infinity, Infinity]).map((end) => term.slope * end || 0);
+  const ends = [...given, worth(term, otherwise)];
   return [Math.min(...ends), Math.max(...ends)];
 }
 
@@ -122,6 +124,9 @@ function card(result, answers, enough, open) {
   return item;
 }
 
+const SHORT_LIST = 8;
+let showsAll = false;
+
 function update() {
   const { answers, skipped, unsure } = read();
   const asked = questions.filter((_, place) => !skipped[place]).length;
@@ -130,13 +135,17 @@ function update() {
   const enough = lacking <= 0, begun = open < asked;
   const results = labels.map((label) => score(label, answers, unsure));
   if (begun) results.sort((a, b) => b.probability - a.probability);
-  questions.forEach((_, place) => {
-    byId(`question-${place}`).hidden = skipped[place];
-    byId(`question-${place}`).classList.toggle("open", answers[place] === null);
+  const sought = (byId("find") ? byId("find").value : "").trim().toLowerCase();
+  questions.forEach((question, place) => {
+    const row = byId(`question-${place}`);
+    row.hidden = skipped[place];
+    row.classList.toggle("open", answers[place] === null);
+    row.classList.toggle("unmatched", !question.title.toLowerCase().includes(sought));
   });
   for (const section of form.querySelectorAll("section")) {
     section.hidden = !section.querySelector(".question:not([hidden])");
-    for (const button of section.querySelectorAll(".rest")) button.disabled = !openNoes(section).length;
+    section.classList.toggle("unmatched", !section.querySelector(".question:not(.unmatched)"));
+    for (const button of section.querySelectorAll(".rest")) button.disabled = Boolean(sought) || !openNoes(section).length;
   }
 
   const names = results.filter((result) => result.diagnosed).map((result) => result.label.title);
@@ -151,7 +160,12 @@ function update() {
   byId("progress").textContent = progress;
   byId("dock").lastChild.textContent = `${progress} · ${open && begun && settled ? text.settled : text.details}`;
   Object.assign(byId("bar"), { max: asked, value: asked - open });
-  byId("labels").replaceChildren(...results.map((result) => card(result, answers, enough, open)));
+  const cards = results.map((result) => card(result, answers, enough, open));
+  const unlikely = cards.slice(SHORT_LIST).filter((item) => item.dataset.diagnosed === "false");
+  for (const item of unlikely) item.hidden = !showsAll;
+  byId("labels").replaceChildren(...cards);
+  byId("more").hidden = showsAll || !unlikely.length;
+  byId("more").textContent = say(text.more, { count: unlikely.length });
   document.body.classList.toggle("blank", !begun);
   document.body.classList.toggle("positive", enough && names.length > 0);
 }
@@ -178,12 +192,16 @@ form.addEventListener("click", ({ target }) => {
   changed();
 });
 form.addEventListener("input", changed);
-form.addEventListener("change", changed);
 form.addEventListener("submit", (event) => event.preventDefault());
 byId("reset").addEventListener("click", () => {
   form.reset();
+  showsAll = false;
   changed();
   scrollTo(0, 0);
+});
+byId("more").addEventListener("click", () => {
+  showsAll = true;
+  update();
 });
 byId("print").addEventListener("click", () => print());
 
