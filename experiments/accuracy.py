@@ -1,9 +1,14 @@
 """Our syndrome models and their peers on the same folds of the public data sets.
 
-BOOMER needs a scikit-learn of its own, so it runs in another environment:
+BOOMER and FasterRisk need libraries of their own, so each runs in another environment:
 
     python -m venv .venv-boomer && .venv-boomer/bin/pip install mlrl-boomer
     python experiments/accuracy.py --boomer .venv-boomer/bin/python
+
+`--points` measures the points scale instead: short forms, FasterRisk, and calibration on fresh patients.
+
+    python -m venv .venv-fasterrisk && .venv-fasterrisk/bin/pip install fasterrisk
+    python experiments/accuracy.py --points --fasterrisk .venv-fasterrisk/bin/python
 """
 
 import argparse
@@ -15,6 +20,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+import points_scale
 from harness import print_table, public_data
 from joblib import Memory
 from scipy import sparse
@@ -34,7 +40,7 @@ SETS = {  # the file, and how often ten folds are drawn
     "yeast": ("mulan/yeast.arff", 1),
     "medical": ("mulan/medical.arff", 1),
 }
-OURS = ["prevalence", "mlknn", "real", "real-tuned", "logistic", "forest", "stack"]
+OURS = ["prevalence", "mlknn", "real", "real-tuned", "points", "logistic", "forest", "stack"]
 SHOWN = ["average_precision", "hamming_loss", "one_error", "coverage", "ranking_loss"]
 
 BOOMER = """
@@ -96,8 +102,17 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--boomer", metavar="PYTHON", help="a Python that has mlrl-boomer")
     parser.add_argument("--cache", metavar="FOLDER", help="keeps the peers' scores between runs")
+    parser.add_argument("--points", action="store_true", help="measure the points scale's targets")
+    parser.add_argument("--fasterrisk", metavar="PYTHON", help="a Python that has fasterrisk")
     arguments = parser.parse_args()
     remembered = Memory(arguments.cache, verbose=0).cache
+    if arguments.points:
+        print_table(points_scale.accuracy())
+        if arguments.fasterrisk:
+            peer = partial(remembered(points_scale.fasterrisk), arguments.fasterrisk)
+            print_table(points_scale.against_fasterrisk(peer))
+        print_table(points_scale.calibration())
+        return
     peers = {
         "scikit-learn tuned logistic": remembered(tuned_logistic),
         "scikit-learn forest": remembered(forest),

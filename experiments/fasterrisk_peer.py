@@ -1,4 +1,4 @@
-"""FasterRisk on one saved fold. `accuracy.py` and `points_speed.py` run this in FasterRisk's own environment.
+"""FasterRisk on one saved fold. `points_scale.py` runs this in FasterRisk's own environment.
 
 python fasterrisk_peer.py FOLD.npz OUT.npz ITEMS
 """

@@ -129,13 +129,13 @@ def adding_rule(model: Model) -> Iterator[Message]:
         )
         return
     yield Message(
-        "The total is the intercept plus each coefficient times its item's value, or times 1 at the answer "
+        "The score is the intercept plus each coefficient times its item's value, or times 1 at the answer "
         "named; an unanswered item adds the training patients' mean."
     )
     if any(isinstance(equation, CoxRisk) for equation in equations_of(model).values()):
-        yield Message("The risk is 1 − exp(−exp(total)).")
+        yield Message("The risk is 1 − exp(−exp(score)).")
     else:
-        yield Message("The probability is 1 / (1 + exp(−total)).")
+        yield Message("The probability is 1 / (1 + exp(−score)).")
 
 
 def _answer(item: Item, level: str, words: Wording) -> str:

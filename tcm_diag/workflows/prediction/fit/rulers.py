@@ -1,7 +1,7 @@
 """A nomogram: rulers one under another, whose labels never touch."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from itertools import count
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from matplotlib.collections import LineCollection
 
 from tcm_diag.report.figures.canvas import BLUE, EDGE, INK, WIDTH, Canvas, fitted, height_of, panels, width_of
 from tcm_diag.report.wording import Wording
+from tcm_diag.workflows.prediction.fit.nomogram import FULL_SCALE
 
 _NAMES, _ANSWERS = 1.75, 1.3  # the inches at which they wrap
 _OVERHANG = 0.3  # of a label, past either end of the rulers
@@ -21,7 +22,7 @@ class Ruler:
     name: str
     marks: Sequence[tuple[float, str]]  # from 0 to 1 across the figure
     every_label: bool = False  # otherwise those that would touch are left off
-    small_marks: Sequence[float] = field(default=())
+    small_marks: Sequence[float] = ()
     is_scale: bool = False  # of points or probability, and not of an item
     is_even: bool = True  # in the spacing of its marks
 
@@ -39,6 +40,10 @@ def draw_rulers(words: Wording, title: str, rulers: Sequence[Ruler]) -> Canvas:
     margin = max(map(width_of, names)) + _OVERHANG + 0.08
     across = WIDTH - 2 * EDGE - margin - _OVERHANG
     labels = [_labels(ruler, across) for ruler in rulers]
+    for place, ruler in enumerate(rulers):
+        if any(label.lane > 1 for label in labels[place]):  # the eye cannot tell whose tick is whose
+            spelt = [(mark, f"{text} ({FULL_SCALE * mark:.0f})") for mark, text in ruler.marks]
+            labels[place] = _labels(replace(ruler, marks=spelt), across)
     heights, bottom = [], 0.0
     for name, own in zip(names, labels, strict=True):
         above, below = (max(_reach(own, side), height_of([name]) / 2) for side in (0, 1))

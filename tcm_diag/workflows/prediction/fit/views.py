@@ -107,11 +107,12 @@ def _totals(words: Wording, shown: Commonest) -> View:
 def _equation(words: Wording, shown: Commonest) -> View:
     model = model_of(words)
     rows, equations = shown.rows_of(printed.equation_rows(model, words)), printed.equations_of(model)
+    rows = rows.assign(item=rows["item"].replace(printed.INTERCEPT, words.code("item", printed.INTERCEPT)))
     notes = list(printed.adding_rule(model))
     if len(equations) == 1:
         (equation,) = equations.values()
         if len(rows) <= _MOST_IN_A_FORMULA:
-            notes.insert(0, Message("Total = {terms}.", terms=_formula(words)))
+            notes.insert(0, Message("Score = {terms}.", terms=_formula(words)))
         if isinstance(equation, CoxRisk):
             notes.append(
                 Message(

@@ -17,7 +17,7 @@ from tcm_diag.report.wording import SIMULATED, Wording
 from tcm_diag.workflows.prediction import printed
 from tcm_diag.workflows.prediction.form.questions import Question, questions_of
 from tcm_diag.workflows.prediction.form.scoring import scoring
-from tcm_diag.workflows.prediction.form.text import OF_AN_OUTCOME, TEXT
+from tcm_diag.workflows.prediction.form.text import OF_A_REGRESSION, OF_AN_OUTCOME, TEXT
 
 _LONG = 60  # questions, past which the page offers a search
 
@@ -31,10 +31,9 @@ def form_html(model: Model, lang: str, title: str | None = None, population: str
     if not has_form(model):
         raise _why_not(model)
     words = _wording(model, lang)
-    text = {
-        key: words.say(said)
-        for key, said in (TEXT | (OF_AN_OUTCOME if words.is_of_one_outcome else {})).items()
-    }
+    sentences = TEXT | ({} if scales_of(model.predictor) else OF_A_REGRESSION)
+    sentences |= OF_AN_OUTCOME if words.is_of_one_outcome else {}
+    text = {key: words.say(sentence) for key, sentence in sentences.items()}
     questions, sections = questions_of(model, words), dict[str, list[tuple[int, Question]]]()
     for place, question in enumerate(questions):
         sections.setdefault(question.dimension, []).append((place, question))
@@ -170,10 +169,9 @@ def _sheets(model: Model, labels: list[dict[str, Any]], words: Wording) -> Itera
         yield {
             "title": label["title"],
             "threshold": words.say(
-                Message(
-                    "Positive at a total of {total} or more.",
-                    total=threshold if scales else printed.figure(threshold),
-                )
+                Message("Positive at a total of {total} or more.", total=threshold)
+                if scales
+                else Message("Positive at a score of {score} or more.", score=printed.figure(threshold))
             ),
             "headings": list(map(words.heading, columns)),
             "groups": [

@@ -16,7 +16,7 @@ from tcm_diag.workflows.prediction.printed import (
     items_by_column,
 )
 
-_BEYOND_ANY_TOTAL = 1e300  # JSON has no infinity
+_SUREST = 1e-12  # a cut-off of 0 or 1 would be an infinite score, which JSON cannot hold
 
 
 def scoring(model: Model, places: dict[str, int]) -> Iterator[dict[str, Any]]:
@@ -34,7 +34,7 @@ def scoring(model: Model, places: dict[str, int]) -> Iterator[dict[str, Any]]:
             | _slope_or_worth(equation, column, items[column])
             for column, gap in gaps.items()
         ]
-        threshold = np.clip(equation.total_at(np.array(cutoff)), -_BEYOND_ANY_TOTAL, _BEYOND_ANY_TOTAL)
+        threshold = equation.total_at(np.clip(cutoff, _SUREST, 1 - _SUREST))
         line = {"intercept": 0, "slope": 1, "survival": isinstance(equation, CoxRisk)}
         yield {
             "terms": terms,

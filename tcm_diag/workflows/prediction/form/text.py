@@ -54,6 +54,7 @@ TEXT = {
     "settled": Message("The open questions can no longer change the diagnosis."),
     "unsettled": Message("The open questions can still change the diagnosis."),
 }
+OF_A_REGRESSION = {"total": Message("Score {total}, threshold {threshold}", **_PLACES)}
 # One outcome is a risk, and no diagnosis.
 OF_AN_OUTCOME = {
     "no_threshold": Message("This model calls nobody high-risk"),
