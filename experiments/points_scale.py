@@ -64,7 +64,9 @@ def fasterrisk(python: str, X: Floats, Y: Bools, test: Floats) -> tuple[Floats, 
     with tempfile.TemporaryDirectory() as folder:
         fold, out = Path(folder, "fold.npz"), Path(folder, "out.npz")
         np.savez(fold, X=X, Y=Y, test=test)
-        subprocess.run([python, Path(__file__).with_name("fasterrisk_peer.py"), fold, out, str(ITEMS)], check=True)
+        subprocess.run(
+            [python, Path(__file__).with_name("fasterrisk_peer.py"), fold, out, str(ITEMS)], check=True
+        )
         with np.load(out) as found:
             return found["scores"], float(found["seconds"])
 
@@ -75,7 +77,9 @@ def against_fasterrisk(peer: Callable[[Floats, Bools, Floats], tuple[Floats, flo
         for split in splits:
             train, test = study.take(split.train), study.X[split.test]
             scores["points"].append(learner("points")(train, Settings(k=ITEMS)).predict(test))
-            scores["FasterRisk"].append(peer(for_fasterrisk(train, train.X), train.Y, for_fasterrisk(train, test))[0])
+            scores["FasterRisk"].append(
+                peer(for_fasterrisk(train, train.X), train.Y, for_fasterrisk(train, test))[0]
+            )
         for model, by_fold in scores.items():
             pairs = [(study.Y[split.test], own) for split, own in zip(splits, by_fold, strict=True)]
             yield {
@@ -105,7 +109,10 @@ def calibration(cohorts: int = 10) -> Iterator[dict]:
 def speed(python: str) -> Iterator[dict]:
     """One fit of all six syndromes on all patients."""
     for name, study in studies().items():
-        model, table = PointsClassifier(ITEMS, categorical=np.flatnonzero(study.nominal)), for_fasterrisk(study, study.X)
+        model, table = (
+            PointsClassifier(ITEMS, categorical=np.flatnonzero(study.nominal)),
+            for_fasterrisk(study, study.X),
+        )
         with threadpool_limits(1):
             ours = best_time(lambda model=model, study=study: model.fit(study.X, study.Y))
         theirs = fasterrisk(python, table, study.Y, table[:1])[1]

@@ -41,6 +41,7 @@ def awkward_results(awkward_file):
     quick, labels = {"trees": 10, "jobs": 1}, {"labels": "last:3"}
     outcome = {"outcome": LABELS[0], "exclude": LABELS[1:], "jobs": 1}
     model = awkward_file.with_name("model.tcm")
+    validated = {"validate": True, "folds": 3, "out": awkward_file.with_name("other.tcm"), "force": True}
     second = awkward_file.with_name("second.csv")
     entry = pd.read_csv(awkward_file, encoding="utf-8")
     entry.loc[3, "$x$"] ^= 1
@@ -50,6 +51,8 @@ def awkward_results(awkward_file):
         "evaluate": tcm_diag.evaluate(awkward_file, k="2,4,6", folds=3, protocol="paper", **quick, **labels),
         "compare": tcm_diag.compare(awkward_file, models="prevalence,mlknn,real", folds=3, **quick, **labels),
         "fit": tcm_diag.fit(awkward_file, model="real", out=model, **quick, **labels),
+        "fit-points": tcm_diag.fit(awkward_file, jobs=1, **validated, **labels),
+        "fit-regression": tcm_diag.fit(awkward_file, model="logistic", **validated, **outcome),
         "predict": tcm_diag.predict(model, awkward_file, explain=True),
         "check": tcm_diag.check(awkward_file, second, **labels),
         "screen": tcm_diag.screen(awkward_file, **outcome),

@@ -1,20 +1,7 @@
-import os
-import shutil
-
 import numpy as np
 import pandas as pd
-import pytest
 
 import tcm_diag
-
-QUIET = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
 
 # A text's box is taller than its letters, so only the middle of it counts.
 FAULTS = """() => {
@@ -41,18 +28,6 @@ FAULTS = """() => {
   return faults;
 }"""
 A4_WIDTH = 680  # pixels between the page's margins
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium and not os.environ.get("CI"):
-        pytest.skip("needs chromium on PATH")
-    assert chromium, "CI must install chromium"
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
 
 
 def many_labels(folder):

@@ -38,6 +38,8 @@ def test_each_command_has_its_files(awkward_results, awkward_reports):
         "evaluate": {"subset-sizes", "models", "roc", "calibration", "cooccurrence"},
         "compare": {"models", "differences", "roc", "calibration", "cooccurrence"},
         "fit": set(),
+        "fit-points": {"questions", "roc", "calibration"},
+        "fit-regression": {"nomogram", "roc", "calibration", "decision"},
         "predict": {"diagnoses", "roc", "calibration"},
         "check": {"cooccurrence"},
         "screen": {"ratios"},
@@ -93,7 +95,7 @@ def test_the_command_on_the_page_repeats_the_run(
     for command, result in awkward_results.items():
         words = result.command
         assert sys.platform == "win32" or shlex.split(command_on(page_of(awkward_reports[command]))) == words
-        extra = ["--force"] if command == "fit" else []
+        extra = ["--force"] if command.startswith("fit") else []
         again = json.loads(cli(*words[1:], *extra, "--format", "json").stdout)
         assert again["run"]["data_hash"] == result.run["data_hash"]
         name, table = next(iter(result.tables.items()))

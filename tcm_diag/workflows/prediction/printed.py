@@ -15,7 +15,7 @@ from tcm_diag.models.regression.linear import CoxRisk, Linear
 from tcm_diag.report.wording import Wording
 
 INTERCEPT = "(Intercept)"
-_ROLES = {
+ROLES = {
     "main": Message("Main symptom"),
     "secondary": Message("Secondary symptom"),
     "against": Message("Counts against"),
@@ -81,7 +81,7 @@ def scale_rows(model: Model, words: Wording) -> pd.DataFrame:
     """The answers that are worth points, in the reader's words."""
     table = points_table(scales_of(model.predictor), model.labels, items_by_column(model))
     table, items = table[table["points"] != 0], {item.name: item for item in model.items}
-    roles = _OUTCOME_ROLES if words.is_of_one_outcome else _ROLES
+    roles = _OUTCOME_ROLES if words.is_of_one_outcome else ROLES
     answers = [
         _answer(items[name], level, words) for name, level in zip(table["item"], table["level"], strict=True)
     ]

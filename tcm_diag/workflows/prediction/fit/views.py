@@ -16,10 +16,14 @@ from tcm_diag.workflows.prediction.fit.fitted import model_of
 
 HEADINGS = printed.HEADINGS | {
     "k": Message("Number of items"),
+    "role": Message("Class"),
+    "at_least": Message("At least"),
+    "below": Message("Below"),
     "total": Message("Total"),
     "asked": Message("Questions asked"),
     "questions": Message("Limit on questions"),
 }
+CODES = {"role": printed.ROLES}
 _MOST_ON_A_SCREEN = 150  # rows
 _MOST_SIDE_BY_SIDE = 7  # syndromes
 _MOST_IN_A_FORMULA = 20  # terms
@@ -58,7 +62,6 @@ def _scale(words: Wording, shown: Commonest) -> Iterator[View]:
         keys=3,
         group="scale",
         notes=[*printed.adding_rule(model), *shown.notes],
-        headings={"role": Message("Class")},
         once=("item", "role", "unanswered"),
         optional=("role",),
         numeric=("unanswered",),
