@@ -69,19 +69,17 @@ def form_html(model: Model, lang: str, title: str | None = None, population: str
         model={
             "questions": list(map(asdict, questions)),
             "labels": labels,
-            "least": _least(model),
+            "least": model.least_answers,
             "text": text | {"comma": words.joined(["", ""])},
         },
     )
 
 
-def _least(model: Model) -> int:
-    return -(-len(model.items) // 2)
-
-
 def _enough(model: Model) -> Message:
     return Message(
-        "At least {least} of the {items} items must be answered.", least=_least(model), items=len(model.items)
+        "At least {least} of the {items} items must be answered.",
+        least=model.least_answers,
+        items=len(model.items),
     )
 
 
