@@ -45,6 +45,7 @@ def run(call: Call) -> Fitted:
     training = {key: result.run[key] for key in ("patients", "simulated", "data_hash", "versions")}
     training |= {"cases": cases_of(study), "outcome": recipe.one_outcome}
     training["settings"] = {key: getattr(recipe.settings, key) for key in _RECORDED}
+    predictor = replace(predictor, training_scores=None)  # a number for each patient
     model = Model.of(
         predictor, study, name=recipe.name, calibrator=recipe.calibrator, cutoffs=cutoffs, training=training
     )
