@@ -130,8 +130,10 @@ def test_the_printed_scale_adds_up_by_hand(visit, scale):
     sheets = page.evaluate(
         """[...document.querySelectorAll(".sheets section")].map((sheet) => ({
         label: sheet.querySelector("h3").textContent, rule: sheet.querySelector(".threshold").textContent,
-        rows: [...sheet.querySelectorAll("tbody tr:has(td)")].map((row) => [...row.cells].map((c) => c.textContent)),
-        totals: [...sheet.querySelectorAll(".totals div")].map((pair) => [...pair.children].map((c) => +c.textContent))}))"""
+        rows: [...sheet.querySelectorAll("tbody tr:has(td)")]
+          .map((row) => [...row.cells].map((c) => c.textContent)),
+        totals: [...sheet.querySelectorAll(".totals div")]
+          .map((pair) => [...pair.children].map((c) => +c.textContent))}))"""
     )
     assert len(sheets) == 3
     for sheet in sheets:

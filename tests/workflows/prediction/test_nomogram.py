@@ -19,7 +19,8 @@ R_SCRIPT = """
 suppressMessages(library(rms))
 d <- read.csv(commandArgs(TRUE)[1], stringsAsFactors = TRUE)
 options(datadist = datadist(d))
-n <- nomogram(lrm(y ~ age + platelets + smoker + job, d), fun = plogis, fun.at = c(.1, .5, .9), funlabel = "risk")
+n <- nomogram(lrm(y ~ age + platelets + smoker + job, d),
+              fun = plogis, fun.at = c(.1, .5, .9), funlabel = "risk")
 cat(jsonlite::toJSON(digits = 8, list(
   age = n$age$points, platelets = n$platelets$points, smoker = n$smoker$points, job = n$job$points,
   totals = n$risk$x)))

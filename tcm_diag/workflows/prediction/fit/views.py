@@ -18,6 +18,7 @@ HEADINGS = printed.HEADINGS | {
     "k": Message("Number of items"),
     "role": Message("Class"),
     "at_least": Message("At least"),
+    "value": Message("Value"),
     "below": Message("Below"),
     "total": Message("Total"),
     "asked": Message("Questions asked"),
