@@ -14,6 +14,7 @@ import pyreadstat
 from tcm_diag.data.formats.fields import field_reader
 from tcm_diag.data.table import MAX_ROWS, Column, Table, cell_text, check_size, damaged
 from tcm_diag.data.words import key
+from tcm_diag.messages import Message
 from tcm_diag.problems import InputError
 
 _FAULTS = (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError, OverflowError, struct.error)
@@ -44,6 +45,8 @@ def read(path: Path, encoding: str | None) -> Table:
         weight = _weight(path, meta) if is_spss else ""
     except _FAULTS as error:
         raise damaged(path.name, error) from None
+    if not all(isinstance(name, str) for name in frame):
+        raise damaged(path.name, Message("a variable has no name"))
     mend = _unchanged if declared else _mender(frame, meta, is_spss, encoding, path.name)
     columns = [_column(name, frame[name], meta, mend) for name in frame]
     return Table(columns, np.arange(1, len(frame) + 1), path.name, weight=mend(weight))
@@ -120,4 +123,4 @@ def _weight(path: Path, meta: Any) -> str:
             (label_size,) = struct.unpack(f"{order}I", file.read(4)) if has_label else (0,)
             file.seek(-(-label_size // 4) * 4 + 8 * abs(n_missing), 1)
     numeric = [name for name, kind in meta.readstat_variable_types.items() if kind != "string"]
-    return numeric[numbers_before] if width == 0 else ""
+    return numeric[numbers_before] if width == 0 and numbers_before < len(numeric) else ""

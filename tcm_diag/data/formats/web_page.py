@@ -1,12 +1,15 @@
-"""A web page's tables, one below another as Excel shows them. Hospital systems export these as .xls."""
+"""A web page's table. Hospital systems export these as .xls."""
 
+from dataclasses import replace
 from html.parser import HTMLParser
+from itertools import pairwise
 from pathlib import Path
 
 from tcm_diag.data.formats.grid import Corner, below_header
 from tcm_diag.data.formats.layout import tidy
 from tcm_diag.data.formats.text import decode
 from tcm_diag.data.table import MAX_COLUMNS, Table, check_size
+from tcm_diag.messages import Message
 from tcm_diag.problems import InputError
 
 MAX_BYTES = 200 << 20
@@ -26,7 +29,22 @@ def read(path: Path, encoding: str | None) -> Table:
             "it as an Excel workbook (.xlsx).",
             file=path.name,
         )
-    return tidy(below_header(rows, (0, 0), page.merged, path.name))
+    others = _other_tables(page)
+    for numbers in others:
+        rows[numbers.start : numbers.stop] = [[""] * page.width] * len(numbers)
+    table = tidy(below_header(rows, (0, 0), page.merged, path.name))
+    if not any(len(numbers) > 2 for numbers in others):
+        return table
+    note = Message("The page has several tables. Only the largest was read, with any of the same width.")
+    return replace(table, notes=(*table.notes, note))
+
+
+def _other_tables(page: "_Page") -> list[range]:
+    """The rows of titles, legends and signatures. A table as wide as the largest is taken to continue it."""
+    tables = [range(*ends) for ends in pairwise(sorted({0, *page.table_edges, len(page.rows)}))]
+    widths = {numbers: max(len(page.rows[number]) for number in numbers) for numbers in tables}
+    largest = max(tables, key=lambda numbers: len(numbers) * widths[numbers])
+    return [numbers for numbers in tables if widths[numbers] != widths[largest]]
 
 
 class _Page(HTMLParser):
@@ -38,6 +56,7 @@ class _Page(HTMLParser):
         self.rows: list[list[str]] = []
         self.merged: list[tuple[Corner, Corner]] = []
         self.width = 0
+        self.table_edges: list[int] = []  # the rows before which a table ends
         self.has_frames = False  # Excel's own web pages keep each sheet in another file
         self._covered_to: dict[int, int] = {}  # for a column, the last row that a cell above reaches
         self._cell: int | None = None
@@ -59,6 +78,7 @@ class _Page(HTMLParser):
             self._cell = None
         if tag == "table":
             self._covered_to = {}
+            self.table_edges.append(len(self.rows))
 
     def handle_data(self, data: str) -> None:
         if self._cell is not None:

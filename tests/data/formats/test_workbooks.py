@@ -134,6 +134,16 @@ def test_a_web_page_named_xls(write, encoding, start):
     assert cells(table) == [["007", "有", "", "1"], ["007", "无", "<5", "0"]]
 
 
+def test_a_page_of_several_tables(write):
+    def table(*rows):
+        return "<table>" + "".join("<tr>" + "".join(f"<td>{c}" for c in row) for row in rows) + "</table>"
+
+    legend = table([0, "无"], [1, "有"], [9, "不详"])
+    found = read_table(write(table(HEADER) + table(*ROWS[:8]) + table(HEADER, *ROWS[8:]) + legend, "a.xls"))
+    assert cells(found) == [list(map(str, row)) for row in ROWS]
+    assert "several tables" in found.notes[-1]
+
+
 @pytest.mark.parametrize(
     "content",
     [
