@@ -16,7 +16,7 @@ MAX_UNPACKED = 1 << 30
 _BLOCK = 1 << 22
 _ADDRESS = rb"""<(?:\w+:)?c\s[^>]*?\br=["']([A-Z]+)(\d+)["']"""
 _FILLED_CELL = re.compile(_ADDRESS + rb"[^>]*(?<!/)>")
-_ANY_FORMULA = re.compile(rb"[<:]f[\s/>]")
+_ANY_FORMULA = re.compile(rb"f(?<=[<:]f)[\s/>]")  # starting with the rare letter is far quicker
 # The whole start tag, the column, the row, and the value that was stored after the formula.
 _FORMULA = re.compile(
     rb"(" + _ADDRESS + rb"[^>]*>)\s*<(?:\w+:)?f\b[^>]*?(?:/>|>[^<]*<[^>]*>)\s*(?:<(?:\w+:)?v\b[^>]*>([^<]*))?"
@@ -69,8 +69,8 @@ def _survey_sheet(part: IO[bytes], awaits_excel: bool, source: str) -> Survey:
     found, zeros, has_values = Survey(), set(), False
     height = width = filled = row_tags = 0
     for block in _blocks(part):
-        cells = _FILLED_CELL.findall(block)
-        filled += len(cells)
+        cells = _FILLED_CELL.findall(_row_ends(block))
+        filled += max(block.count(b"</c>"), len(cells))
         row_tags += block.count(b"</row>")
         if cells:
             letters, rows = map(set, zip(*cells, strict=True))
@@ -93,6 +93,12 @@ def _survey_sheet(part: IO[bytes], awaits_excel: bool, source: str) -> Survey:
     if not has_values:  # some programs store 0 for every formula, and leave the work to Excel
         found.uncalculated |= zeros
     return found
+
+
+def _row_ends(block: bytes) -> bytes:
+    """Each row from its last filled cell on, which is all that its width needs."""
+    rows = block.split(b"</row>")
+    return b"".join(row[max(row.rfind(b"<c ", 0, max(row.rfind(b"</c>"), 0)), 0) :] for row in rows)
 
 
 def _add_hidden(block: bytes, found: Survey) -> None:
