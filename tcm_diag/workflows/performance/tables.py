@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from tcm_diag.arrays import Floats
+from tcm_diag.arrays import Bools, Floats
 from tcm_diag.data.study import Study
 from tcm_diag.metrics.bins import bin_starts, by_risk, ece, greenwood_nam_dagostino, hosmer_lemeshow
 from tcm_diag.metrics.calibration import brier, intercept_interval, net_benefit, slope_interval
@@ -16,6 +16,7 @@ from tcm_diag.metrics.diagnosis import COUNTS, diagnostic_figures, share_interva
 from tcm_diag.metrics.roc import auc_interval, roc_curve
 from tcm_diag.metrics.sample import Estimate, count_patients, normal_interval, sandwich_variance
 from tcm_diag.problems import InputError
+from tcm_diag.selection.censoring import model_censoring
 from tcm_diag.workflows.performance.predictions import Predictions
 
 THRESHOLDS = np.arange(1, 100) / 100
@@ -140,7 +141,17 @@ def _subgroup_rows(tested: Predictions) -> Iterator[dict[str, Any]]:
         for level in tested.study.subgroup_levels[column]:
             if (within := answers[tested.rows] == level).any():
                 keys = tested.keys | {"column": column, "level": level}
-                yield from _label_rows(replace(tested.take(within), keys=keys, folds=None))
+                study = _weighted_within(tested.study, answers == level)
+                yield from _label_rows(replace(tested.take(within), study=study, keys=keys, folds=None))
+
+
+def _weighted_within(study: Study, members: Bools) -> Study:
+    """With the members' own censoring weights, since one hospital may follow up longer than another."""
+    if study.weights is None:
+        return study
+    weights = np.zeros(len(study))
+    weights[members] = model_censoring(study.take(members)).weights
+    return replace(study, weights=weights)
 
 
 def _roc(tested: Predictions, column: int) -> dict[str, Any]:

@@ -5,6 +5,7 @@ import pytest
 from tcm_diag import InputError, calibrate
 from tcm_diag.data.simulate_outcome import simulate_outcome
 from tcm_diag.metrics import auc, ece, hosmer_lemeshow
+from tcm_diag.workflows.calibration.verdict import verdicts
 
 QUICK = {"repeats": 3, "trees": 20, "jobs": 1}
 FOLLOW_UP = {"outcome": "outcome", "time": "years", "horizon": 2}
@@ -126,3 +127,44 @@ def test_bad_times_exit_with_a_message(cli, cohort, tmp_path, time, message):
     finished = cli("calibrate", tmp_path / "a.csv", "--outcome", "outcome", "--time", "years", "--horizon", 2)
     assert finished.exit_code == 2
     assert message in finished.stderr
+
+
+def test_the_verdict_faults_a_slope_or_an_intercept_that_the_test_of_fit_lets_pass():
+    rows = [
+        (0.09, 1.88, 0.0, "poor"),
+        (0.50, 1.00, -0.44, "poor"),
+        (0.01, 1.00, 0.0, "poor"),
+        (0.50, 1.28, 0.0, "unsure"),  # within its margin
+        (0.50, 0.90, 0.1, "good"),
+        (np.nan, np.nan, np.nan, "unsure"),
+    ]
+    table = pd.DataFrame(rows, columns=["hl_p", "slope", "intercept", "expected"])
+    assert (
+        verdicts(table.assign(slope_margin=0.3, intercept_margin=0.2)).tolist() == table["expected"].tolist()
+    )
+
+
+def test_the_raw_svm_is_faulted_by_its_own_name(cli, tmp_path):
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(random.normal(size=(700, 3)).round(2)).add_prefix("x")
+    frame.assign(outcome=(random.logistic(size=700) < frame.sum(axis=1) - 2) * 1).to_csv(
+        tmp_path / "a.csv", index=False
+    )
+    flags = ["calibrate", tmp_path / "a.csv", "--outcome", "outcome", "--repeats", 8, "--jobs", 1]
+    printed = cli(*flags, "--models", "logistic,svm", "--calibrators", "none,platt").stdout
+    (faulted,) = (line for line in printed.splitlines() if line.startswith("Poorly calibrated"))
+    assert "SVM (" in faulted and "Logistic" not in faulted and "Platt" not in faulted
+    assert "best of several" in printed
+
+    alone = cli(*flags, "--models", "logistic", "--calibrators", "none")
+    assert "best of several" not in alone.stdout and "Uncalibrated" not in alone.stdout
+
+
+def test_the_methods_claim_no_screen_that_did_not_run(cohort):
+    def methods(**options):
+        return " ".join(calibrate(cohort, **flags | options).methods)
+
+    flags = FOLLOW_UP | QUICK | {"calibrators": "none", "models": "forest", "repeats": 1}
+    assert all(step in methods() for step in ("Cox regression", "20 trees", "2 years", "inverse probability"))
+    assert "Cox" not in methods(no_screen=True) + methods(models="mlknn")
+    assert "Calibrators" not in methods()

@@ -2,15 +2,18 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
+from scipy.special import expit
 from sklearn.metrics import recall_score, roc_auc_score
 
 from tcm_diag import InputError, StepwiseLogistic, Study, crossval, read_study
 from tcm_diag.data.simulate_outcome import simulate_outcome
-from tcm_diag.metrics.roc import youden_cutoff
+from tcm_diag.metrics.cutoffs import youden_cutoff
+from tcm_diag.metrics.diagnosis import diagnostic_rates
 from tcm_diag.models.base import out_of_fold_scores
 from tcm_diag.models.outcome import fit_outcome, outcome_learner
-from tcm_diag.settings import Settings
+from tcm_diag.options import Settings
 from tcm_diag.validation.splits import bootstraps
+from tcm_diag.workflows.outcome.crossval.tables import METRICS
 from tcm_diag.workflows.protocols import both_protocols
 
 ITEMS = ["age", "albumin", "ldh_raised", "diabetes", "hypertension"]
@@ -182,3 +185,77 @@ def test_an_item_that_gives_the_outcome_away_is_suspected():
 
     patients = cohort()
     assert suspected(patients.assign(certificate=patients["outcome"])) and not suspected(patients)
+
+
+def test_the_intervals_hold_the_saved_models_figures_on_fresh_patients():
+    def patients(size, seed):
+        random = np.random.default_rng(seed)
+        X = random.random((size, 12)) < 0.35
+        return Study.from_arrays(X, random.random(size) < expit(X[:, :5] @ np.linspace(0.4, 0.9, 5) - 1.6))
+
+    fresh, covered = patients(10_000, seed=1000), []
+    for study in (patients(250, seed).in_canonical_order() for seed in range(40)):
+        predictor, cutoff = fit_outcome("stepwise", study, Settings())
+        y, risks = fresh.Y[:, 0], predictor.predict(fresh.X)[:, 0]
+        truth = diagnostic_rates(y, risks >= cutoff) | {"auc": roc_auc_score(y, risks)}
+        row = crossval(study, repeats=1, jobs=1).summary.iloc[0]
+        covered.append([row[f"{name}_low"] <= truth[name] <= row[f"{name}_high"] for name in METRICS])
+    assert np.mean(covered, axis=0).min() >= 0.9
+
+
+def test_more_seeds_shrink_the_luck_of_the_split_and_not_the_interval():
+    few, many = (crossval(cohort(), repeats=repeats, jobs=1).summary.iloc[0] for repeats in (3, 30))
+    assert many.auc_high - many.auc_low == pytest.approx(few.auc_high - few.auc_low, rel=0.1)
+    assert many.auc_high - many.auc_low > 20 * many.auc_se
+
+
+@pytest.mark.parametrize("folds", ["20", "loo", "holdout", "bootstrap"])
+def test_every_scheme_has_an_interval_about_as_wide_as_ten_folds(folds):
+    result = crossval(cohort(400), folds=folds, bootstraps=10, repeats=5, jobs=1)
+    row, ten = result.summary.iloc[0], crossval(cohort(400), repeats=2, jobs=1).summary.iloc[0]
+    assert row.auc_low < row.auc < row.auc_high
+    assert row.auc_high - row.auc_low == pytest.approx(ten.auc_high - ten.auc_low, rel=0.45)
+    assert {name for table in result.tables.values() for name in table["folds"]} == {folds}
+
+
+def test_repeat_visits_count_as_patients():
+    once = cohort(120).assign(id=range(120))
+    single, repeated = (crossval(pd.concat([once] * n), folds=4, repeats=2, jobs=1) for n in (1, 5))
+    widths = [(result.summary.auc_high - result.summary.auc_low)[0] for result in (single, repeated)]
+    assert widths[1] == pytest.approx(widths[0], rel=0.25)
+    assert repeated.folds.query("repeat == 1").patients.sum() == repeated.labels.patients[0] == 120
+    assert "120 patients" in " ".join(repeated.methods)
+
+
+def test_the_cutoff_follows_its_rule():
+    def tested(cutoff):
+        return crossval(cohort(400), cutoff=cutoff, folds=5, repeats=1, jobs=1).out_of_fold
+
+    fixed, at_prevalence = tested(0.3), tested("prevalence")
+    assert fixed.diagnosed.tolist() == (fixed.probability >= 0.3).tolist()
+    assert at_prevalence.diagnosed.mean() == pytest.approx(at_prevalence.truth.mean(), abs=0.04)
+    assert tested(0).diagnosed.all()
+
+
+def test_subgroups_are_judged_on_the_same_predictions():
+    frame = cohort(300)
+    result = crossval(frame, by="diabetes", folds=5, repeats=1, jobs=1)
+    parts = result.out_of_fold.groupby(frame.diabetes[result.out_of_fold.row - 2].to_numpy())
+    assert result.subgroups.auc.tolist() == pytest.approx(
+        [roc_auc_score(p.truth, p.probability) for _, p in parts]
+    )
+    with pytest.raises(InputError, match="held out"):
+        crossval(frame, by="diabetes", folds="bootstrap")
+
+
+def test_the_methods_name_the_steps_that_ran_and_no_others():
+    def methods(frame, **options):
+        return " ".join(crossval(frame, folds=3, repeats=1, jobs=1, **options).methods)
+
+    frame, steps = cohort(), ["imputed", "Firth", "groups", "horizon", "weighted"]
+    assert not [step for step in steps if step in methods(frame)]
+    untidy = frame.assign(age=frame.age.mask(frame.index % 7 == 0), ward=frame.index % 9)
+    untidy["rare"] = (frame.outcome == 1) & (frame.index % 4 == 0)
+    assert [step for step in steps if step in methods(untidy, group="ward")] == steps[:3]
+    assert "screened" not in methods(frame, model="lasso") + methods(frame, keep=ITEMS)
+    assert "screened" in (forest := methods(frame, model="forest", trees=17)) and "17 trees" in forest

@@ -4,8 +4,10 @@ They would move for two reasons. Other patients would be tested, which the usual
 model would be another, with other items and another cut-off, which those intervals miss.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -55,19 +57,30 @@ def lending(names: Sequence[str]) -> str:
 
 
 def with_intervals(summary: pd.DataFrame, labels: pd.DataFrame, figures: list[str]) -> pd.DataFrame:
-    """The summary with the reach of the intervals in `labels`, set about its own means over folds."""
-    by_scheme = labels.set_index("folds")
-    sources = by_scheme.loc[summary["folds"].replace(BOOTSTRAP, lending(list(by_scheme.index)))]
-    is_nested, ends = (summary["protocol"] == "nested").to_numpy(), {}
-    for name in figures:
-        for end in (f"{name}_low", f"{name}_high"):
-            reach = sources[end].to_numpy() - sources[name].to_numpy()
-            ends[end] = np.where(is_nested, np.clip(summary[name].to_numpy() + reach, 0, 1), np.nan)
-    return pd.concat([summary, pd.DataFrame(ends)], axis=1)
+    """The summary with the reach of the intervals in `labels`, set about its own means over folds.
+
+    Leave-one-out and the bootstrap can be biased by more than that, so theirs also take in the lender's.
+    """
+    by_scheme = {row["folds"]: row for row in labels.to_dict("records")}
+    lender = by_scheme[lending(list(by_scheme))]
+
+    def ends(row: dict[Any, Any]) -> Iterator[tuple[str, float]]:
+        source = by_scheme.get(row["folds"], lender)
+        for name, (end, further) in product(figures, [("_low", np.fmin), ("_high", np.fmax)]):
+            reached = np.clip(row[name] + source[name + end] - source[name], 0, 1)
+            is_biased = row["folds"] in (LOO, BOOTSTRAP)
+            yield name + end, further(reached, lender[name + end]) if is_biased else reached
+
+    rows = [dict(ends(row)) if row["protocol"] == "nested" else {} for row in summary.to_dict("records")]
+    return pd.concat([summary, pd.DataFrame(rows)], axis=1)
 
 
 def _fitting_variance(run: Run) -> dict[str, Floats]:
-    """How each figure varies between the fits, on the training patients whom they mostly share."""
-    variance = pd.DataFrame([fit.in_training for fit in [*run.tested, run.apparent]]).var().fillna(0)
-    variance["c_index"] = variance["auc"]
-    return {str(name): np.array([value]) for name, value in variance.items()}
+    """How each figure varies between the fits, on the training patients whom they mostly share.
+
+    The model of all patients is the one that will be used, so it counts in full if it is further out.
+    """
+    figures = np.ma.masked_invalid([list(fit.in_training.values()) for fit in [*run.tested, run.apparent]])
+    variances = np.ma.maximum(figures.var(axis=0, ddof=1), (figures[-1] - figures.mean(axis=0)) ** 2)
+    found = dict(zip(run.apparent.in_training, variances.filled(0)[:, None], strict=True))
+    return found | {"c_index": found["auc"]}

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtrit
 
 from tcm_diag.arrays import Floats, Ints
 from tcm_diag.data.study import Study
@@ -19,6 +18,7 @@ from tcm_diag.workflows.follow_up import truth_column
 from tcm_diag.workflows.outcome.crossval.fits import Run
 from tcm_diag.workflows.outcome.crossval.intervals import held_out_predictions, with_intervals
 from tcm_diag.workflows.outcome.crossval.schemes import BOOTSTRAP, HOLDOUT, LOO, SPARE
+from tcm_diag.workflows.outcome.crossval.spread import fold_means, spread, summary
 from tcm_diag.workflows.performance.tables import curve_tables, labels_table
 
 METRICS = ["accuracy", "sensitivity", "specificity", "auc"]
@@ -46,9 +46,9 @@ def crossval_tables(study: Study, runs: Sequence[Run], rule: str | float) -> dic
 def _columns(metrics: list[str]) -> dict[str, list[str]]:
     keys, further = ["folds", "protocol"], metrics[len(METRICS) :]
     errors = [f"{name}_se" for name in METRICS]
-    summary = ["folds", *METRICS, *errors, "youden", "youden_se", "seconds", "protocol"]
+    first = ["folds", *METRICS, *errors, "youden", "youden_se", "seconds", "protocol"]
     return {
-        "summary": summary + [name + end for name in further for end in ("", "_se")],
+        "summary": first + [name + end for name in further for end in ("", "_se")],
         "folds": [*keys, "repeat", "fold", "patients", "events", "cutoff", *METRICS, "youden", *further],
         "spread": [*keys, "metric", "mean", "low", "high", "min", "max", "range", "q1", "q3", "iqr"],
         "pooled": [*keys, "patients", *METRICS, "auc_low", "auc_high", "ppv", "npv", *further],
@@ -93,8 +93,10 @@ def _tables_of(outcomes: _Outcomes, run: Run, rule: str | float) -> Iterator[tup
         everyone = run.splits[0].test
         apparent = pd.Series(outcomes.figures(everyone, run.apparent.scores, run.apparent.cutoff))[figures]
         optimism = _optimism(outcomes, run)[figures]
-        yield "summary", _summary(apparent - optimism, run)
-        both = {"apparent": apparent, "optimism": optimism.mean(), "corrected": apparent - optimism.mean()}
+        found = summary((apparent - optimism).to_numpy(), figures, run.seconds)
+        found[outcomes.metrics] = found[outcomes.metrics].clip(0, 1)
+        yield "summary", found
+        both = {"apparent": apparent, "optimism": optimism.mean(), "corrected": found[figures].iloc[0]}
         yield "optimism", pd.DataFrame(both).reset_index(names="metric")
         return
 
@@ -106,7 +108,7 @@ def _tables_of(outcomes: _Outcomes, run: Run, rule: str | float) -> Iterator[tup
     yield "roc", _roc(outcomes, first, each_fold=run.folds.isdecimal())
     yield "out_of_fold", _out_of_fold(outcomes.study, tested)
     if run.folds == LOO:
-        yield "summary", _summary(pooled[figures], run)
+        yield "summary", summary(pooled[figures].to_numpy(), figures, run.seconds)
         return
     folds = pd.DataFrame(
         {"repeat": split.repeat, "fold": split.fold, "cutoff": cutoff}
@@ -115,8 +117,9 @@ def _tables_of(outcomes: _Outcomes, run: Run, rule: str | float) -> Iterator[tup
         for split, fit, cutoff in zip(run.splits, run.tested, cutoffs, strict=True)
     )
     yield "folds", folds
-    yield "summary", _summary(folds.groupby("repeat")[figures].mean(), run)
-    yield "spread", _spread(folds, outcomes.metrics, run)
+    values = folds[figures].to_numpy(float).reshape(run.splits[-1].repeat, -1, len(figures))
+    yield "summary", summary(fold_means(values), figures, run.seconds)
+    yield "spread", spread(values[..., : len(outcomes.metrics)], outcomes.metrics, run.folds == HOLDOUT)
 
 
 def _cutoffs(outcomes: _Outcomes, run: Run, rule: str | float) -> list[float]:
@@ -172,33 +175,6 @@ def _roc(outcomes: _Outcomes, tested: dict[str, Any], each_fold: bool) -> pd.Dat
     fpr, tpr, _ = map(np.concatenate, zip(*curves.values(), strict=True))
     folds = np.repeat(list(curves), [len(curve.fpr) for curve in curves.values()])
     return pd.DataFrame({"fold": folds, "fpr": fpr, "tpr": tpr}).dropna()
-
-
-def _summary(by_repeat: pd.DataFrame, run: Run) -> pd.DataFrame:
-    """The mean over seeds or resamples, with its standard error."""
-    return pd.DataFrame([{**by_repeat.mean(), **by_repeat.sem().add_suffix("_se"), "seconds": run.seconds}])
-
-
-def _spread(folds: pd.DataFrame, metrics: list[str], run: Run) -> pd.DataFrame:
-    """How one seed's folds differ, averaged over the seeds. For hold-outs, how the seeds differ."""
-    groups = folds.assign(repeat=0) if run.folds == HOLDOUT else folds
-    by_seed = groups.groupby("repeat")[metrics]
-    mean, least, most = by_seed.mean(), by_seed.min(), by_seed.max()
-    q1, q3 = by_seed.quantile(0.25), by_seed.quantile(0.75)
-    # Hold-outs share test patients, so an interval over them would shrink with every seed.
-    margin = np.nan if run.folds == HOLDOUT else stdtrit(by_seed.count() - 1.0, 0.975) * by_seed.sem()
-    figures = {
-        "mean": mean,
-        "low": (mean - margin).clip(0, 1),
-        "high": (mean + margin).clip(0, 1),
-        "min": least,
-        "max": most,
-        "range": most - least,
-        "q1": q1,
-        "q3": q3,
-        "iqr": q3 - q1,
-    }
-    return pd.DataFrame({name: part.mean() for name, part in figures.items()}).reset_index(names="metric")
 
 
 def _optimism(outcomes: _Outcomes, run: Run) -> pd.DataFrame:

@@ -61,7 +61,7 @@ def findings(study: Study, tables: dict[str, pd.DataFrame], arguments: dict[str,
 
 def _estimate(row: dict[Any, Any], name: str) -> str:
     value, low, high = (row[name + end] for end in ("", "_low", "_high"))
-    if np.isnan(low):
+    if not low < high:
         return "–" if np.isnan(value) else f"{value:.3f}"
     return Message("{value:.3f} (95% CI {low:.3f} to {high:.3f})", value=value, low=low, high=high)
 
@@ -109,8 +109,7 @@ def methods(
     if BOOTSTRAP in names:
         sentences.append(
             Message(
-                "Optimism was estimated from {count} bootstrap resamples, and the corrected figures were "
-                "given intervals as wide as those of cross-validation.",
+                "Optimism was estimated from {count} bootstrap resamples.",
                 count=arguments["bootstraps"],
                 cites=["Harrell 1996"],
             )
@@ -123,6 +122,14 @@ def methods(
             "variance of that figure between the models fitted to different training parts."
         )
     )
+    if biased := [scheme_title(name) for name in names if name in (LOO, BOOTSTRAP)]:
+        sentences.append(
+            Message(
+                "Since {schemes} can be biased, those intervals were extended to take in the ones from "
+                "k-fold or hold-out validation.",
+                schemes=biased,
+            )
+        )
     if arguments["protocol"] == "paper":
         sentences.append(
             Message(

@@ -69,7 +69,7 @@ def _headline(words: Wording, summary: pd.DataFrame) -> View:
     rows = [
         {"scheme": _scheme_name(words, row), "metric": name, "luck": row.get(f"{name}_se")}
         | {f"estimate{end}": row.get(name + end) for end in ("", "_low", "_high")}
-        for row in summary.to_dict("records")
+        for row in summary.sort_values("protocol", kind="stable").to_dict("records")
         for name in [*_FIGURES, "kappa", "youden"]
         if pd.notna(row.get(name)) and (name != "youden" or "nested" in words.result.tables)
     ]
