@@ -14,6 +14,7 @@ from tcm_diag.models.points.terms import Terms
 
 _PENALTIES = 10 ** np.arange(-0.5, 4.1, 0.125)
 _SHRINKAGE = 0.25  # added to the diagonal of the items' correlations
+_LEAST_LEFT = 0.7  # of a label's variance; with less, a linear model says little about log odds
 _MOST_TERMS = 1500  # the eigendecomposition grows with their cube
 # An item earns its place by a share of what the longest scale explains, or by a chi-square of its own.
 _LEAST_SHARE, _LEAST_CHI_SQUARE = 0.025, 1.0
@@ -51,7 +52,9 @@ class Reference:
         penalties = belief.sum(axis=0) / ((1 / _PENALTIES) @ belief)
         coefficients = axes @ (products / (spreads[:, None] + penalties))
         gram[np.diag_indices(len(gram))] *= 1 + _SHRINKAGE
-        return cls(terms, gram, gram @ coefficients, penalties * variances, evidence.max(axis=0))
+        # An effect on the risk is about the effect on the log odds times the variance that is left.
+        left = variances * (1 - (belief * explained).sum(axis=0) / belief.sum(axis=0)).clip(_LEAST_LEFT)
+        return cls(terms, gram, gram @ coefficients, penalties * left, evidence.max(axis=0))
 
     def shared_items(self, most: int, forced: Ints) -> Ints:
         """The items that explain most of all the labels' scores together."""

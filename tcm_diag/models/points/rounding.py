@@ -10,7 +10,7 @@ from tcm_diag.kernels.regression.logistic import solve_logistic
 from tcm_diag.models.points.scale import MOST_POINTS, PARTS, PointsScale, ScoredItem
 from tcm_diag.models.points.terms import Candidate, Terms
 
-_TAIL = 3  # degrees of freedom of the effects' t prior: a few signs are strong, and most are weak
+_TAIL = 4  # degrees of freedom of the effects' t prior: a few signs are strong, and most are weak
 _REWEIGHTINGS = 4
 # Points to try for the strongest answer. Past the limit it is cut short, which costs little if it is rare.
 _TOPS = np.array([2, 3, 3.5, 4, 4.25, 4.5, 4.75, 5, 5.25, 5.5, 6, 7, 8, 10])

@@ -26,7 +26,6 @@ _OUTCOME_ROLES = {
     "against": Message("Lowers the risk"),
 }
 HEADINGS = {
-    "answer": Message("Answer"),
     "points": Message("Points"),
     "unanswered": Message("If unanswered"),
 }

@@ -45,7 +45,6 @@ def run(call: Call) -> Fitted:
     training = {key: result.run[key] for key in ("patients", "simulated", "data_hash", "versions")}
     training |= {"cases": cases_of(study), "outcome": recipe.one_outcome}
     training["settings"] = {key: getattr(recipe.settings, key) for key in _RECORDED}
-    predictor = replace(predictor, training_scores=None)  # a number for each patient
     model = Model.of(
         predictor, study, name=recipe.name, calibrator=recipe.calibrator, cutoffs=cutoffs, training=training
     )
@@ -55,6 +54,7 @@ def run(call: Call) -> Fitted:
     if folds is not None:
         result.tables |= cross_validate(recipe, model, study, folds, call["jobs"], call.progress)
         result.methods += text.validation_methods(study, folds, "questions" in result.tables)
+    model = replace(model, predictor=replace(predictor, training_scores=None))  # a number for each patient
     result.findings = text.findings(model, result.tables, recipe.one_outcome, folds)
     result.notes += text.notes(model, result.tables)
     if recipe.name == "lasso" and recipe.calibrator is None:

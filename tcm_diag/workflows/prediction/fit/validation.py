@@ -1,5 +1,6 @@
 """Cross-validation of the model that `fit` saves, and of shorter forms of a points scale."""
 
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ from tcm_diag.parallel import Progress
 from tcm_diag.validation.loop import resample
 from tcm_diag.validation.splits import Split, k_fold
 from tcm_diag.workflows.performance.predictions import Predictions
+from tcm_diag.workflows.performance.refitting import fitting_variance, in_training
 from tcm_diag.workflows.performance.tables import performance_tables
 from tcm_diag.workflows.prediction.fit.recipe import Recipe
 
@@ -28,6 +30,7 @@ _MOST_LENGTHS = 7
 class _Fold(NamedTuple):
     scores: Floats
     cutoffs: Floats
+    in_training: dict[str, Floats]
     shorter: list[tuple[int, Floats]]  # for each limit on the questions: those asked, and the scores
 
 
@@ -40,7 +43,9 @@ def cross_validate(
     tested = Predictions.of_splits(
         study, splits, [fold.scores for fold in done], [fold.cutoffs for fold in done]
     )
-    tables = performance_tables([tested])
+    whole = in_training(model.predictor, model.cutoffs, study)
+    variance = fitting_variance([fold.in_training for fold in done], whole)
+    tables = performance_tables([replace(tested, fitting_variance=variance)])
     if limits:
         by_limit = zip(limits, zip(*(fold.shorter for fold in done), strict=True), strict=True)
         rows = [
@@ -71,7 +76,7 @@ def _one_fold(recipe: Recipe, limits: list[int | None], train: Study, test: Floa
                 predictor if limit == recipe.settings.questions else maker.scales(recipe.settings.k, limit)
             )
             shorter.append((len(scales.used), scales.predict(test)))
-    return _Fold(predictor.predict(test), cutoffs, shorter)
+    return _Fold(predictor.predict(test), cutoffs, in_training(predictor, cutoffs, train), shorter)
 
 
 def _accuracy(
