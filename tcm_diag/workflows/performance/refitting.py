@@ -6,9 +6,15 @@ import numpy as np
 
 from tcm_diag.arrays import Floats
 from tcm_diag.data.study import Study
+from tcm_diag.messages import Message
 from tcm_diag.metrics.diagnosis import diagnostic_rates
 from tcm_diag.metrics.roc import auc
 from tcm_diag.models.base import Predictor
+
+WIDENED = Message(
+    "To allow for the uncertainty of the model and its cut-off, each interval was widened by the variance of "
+    "that figure between the models fitted to different training parts."
+)
 
 
 def in_training(predictor: Predictor, cutoffs: Floats | float, train: Study) -> dict[str, Floats]:

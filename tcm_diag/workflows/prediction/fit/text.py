@@ -13,6 +13,7 @@ from tcm_diag.settings import CLASSIFIERS
 from tcm_diag.workflows.calibration.text import describe_fitting
 from tcm_diag.workflows.follow_up import describe_follow_up
 from tcm_diag.workflows.outcome.methods import describe_fits, describe_grouping, describe_outcome_model
+from tcm_diag.workflows.performance.refitting import WIDENED
 from tcm_diag.workflows.performance.text import describe_cutoffs, describe_performance
 from tcm_diag.workflows.prediction.fit.recipe import Recipe
 
@@ -128,6 +129,7 @@ def validation_methods(study: Study, folds: int, by_length: bool) -> list[Messag
         ),
         *describe_grouping(study),
         *describe_performance(study, cross_validated=True),
+        WIDENED,
     ]
     if by_length:
         sentences.append(
