@@ -6,13 +6,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
-import numpy as np
-
 from tcm_diag.arrays import Floats, Ints
 from tcm_diag.data.study import Study
 from tcm_diag.messages import Message
-from tcm_diag.metrics.diagnosis import diagnostic_rates
-from tcm_diag.metrics.roc import auc
 from tcm_diag.models.base import Learner, Predictor
 from tcm_diag.models.catalogue import learner
 from tcm_diag.models.outcome import is_screened, with_cutoff
@@ -23,6 +19,7 @@ from tcm_diag.selection.univariate import screen_items
 from tcm_diag.validation.loop import resample
 from tcm_diag.validation.splits import Split
 from tcm_diag.workflows.outcome.crossval.schemes import SPARE, Scheme, shows_refitting
+from tcm_diag.workflows.performance.refitting import in_training
 
 
 class Tested(NamedTuple):
@@ -32,7 +29,7 @@ class Tested(NamedTuple):
     cutoff: float
     used: Ints
     notes: tuple[Message, ...]
-    in_training: dict[str, float]  # its figures on the scores that chose its cut-off, if they are wanted
+    in_training: dict[str, Floats]  # its figures on the scores that chose its cut-off, if they are wanted
 
 
 @dataclass(frozen=True)
@@ -92,14 +89,8 @@ def _fit_and_test(
     fit: Learner, rule: str | float, settings: Settings, measured: bool, train: Study, test: Floats
 ) -> Tested:
     predictor, cutoff = with_cutoff(fit, train, settings, rule)
-    figures = _in_training(predictor, cutoff, train) if measured else {}
+    figures = in_training(predictor, cutoff, train) if measured else {}
     return Tested(predictor.predict(test)[:, 0], cutoff, predictor.used, predictor.notes, figures)
-
-
-def _in_training(predictor: Predictor, cutoff: float, train: Study) -> dict[str, float]:
-    free = predictor.training_scores
-    y, scores = train.Y[:, 0], np.ravel(predictor.predict(train.X) if free is None else free)
-    return diagnostic_rates(y, scores >= cutoff, train.weights) | {"auc": auc(y, scores, train.weights)}
 
 
 def _report(progress: Progress, before: int, total: int, done: int, _: int) -> None:

@@ -12,7 +12,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from tcm_diag.arrays import Floats
 from tcm_diag.data.study import Study
 from tcm_diag.workflows.outcome.crossval.fits import Run
 from tcm_diag.workflows.outcome.crossval.schemes import (
@@ -24,6 +23,7 @@ from tcm_diag.workflows.outcome.crossval.schemes import (
     shows_refitting,
 )
 from tcm_diag.workflows.performance.predictions import Predictions
+from tcm_diag.workflows.performance.refitting import fitting_variance
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +44,8 @@ def held_out_predictions(study: Study, runs: Sequence[Run]) -> dict[str, Predict
     for name, run in nested.items():
         scores, cutoffs = [fit.scores for fit in run.tested], [fit.cutoff for fit in run.tested]
         tested = Predictions.of_splits(study, run.splits, scores, cutoffs, folds=name, protocol="nested")
-        variance = _fitting_variance(run if shows_refitting(name) else lender)
+        refitted = run if shows_refitting(name) else lender
+        variance = fitting_variance([fit.in_training for fit in refitted.tested], run.apparent.in_training)
         found[name] = replace(tested, fitting_variance=variance, folds=None if name == LOO else tested.folds)
         if name == HOLDOUT:
             found[name] = _HoldOuts(**vars(found[name]), hold_outs=len(run.splits))
@@ -67,20 +68,10 @@ def with_intervals(summary: pd.DataFrame, labels: pd.DataFrame, figures: list[st
     def ends(row: dict[Any, Any]) -> Iterator[tuple[str, float]]:
         source = by_scheme.get(row["folds"], lender)
         for name, (end, further) in product(figures, [("_low", np.fmin), ("_high", np.fmax)]):
-            reached = np.clip(row[name] + source[name + end] - source[name], 0, 1)
+            shift = 0 if source[name + end] in (0, 1) else row[name] - source[name]  # a limit stays reached
+            reached = np.clip(source[name + end] + shift, 0, 1)
             is_biased = row["folds"] in (LOO, BOOTSTRAP)
             yield name + end, further(reached, lender[name + end]) if is_biased else reached
 
     rows = [dict(ends(row)) if row["protocol"] == "nested" else {} for row in summary.to_dict("records")]
     return pd.concat([summary, pd.DataFrame(rows)], axis=1)
-
-
-def _fitting_variance(run: Run) -> dict[str, Floats]:
-    """How each figure varies between the fits, on the training patients whom they mostly share.
-
-    The model of all patients is the one that will be used, so it counts in full if it is further out.
-    """
-    figures = np.ma.masked_invalid([list(fit.in_training.values()) for fit in [*run.tested, run.apparent]])
-    variances = np.ma.maximum(figures.var(axis=0, ddof=1), (figures[-1] - figures.mean(axis=0)) ** 2)
-    found = dict(zip(run.apparent.in_training, variances.filled(0)[:, None], strict=True))
-    return found | {"c_index": found["auc"]}

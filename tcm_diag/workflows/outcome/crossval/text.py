@@ -12,6 +12,7 @@ from tcm_diag.messages import Message
 from tcm_diag.options import Settings
 from tcm_diag.workflows.outcome.crossval.schemes import BOOTSTRAP, LOO, leading, scheme_title
 from tcm_diag.workflows.outcome.methods import describe_cutoff, describe_grouping, describe_outcome_model
+from tcm_diag.workflows.performance.refitting import WIDENED
 from tcm_diag.workflows.performance.text import describe_performance
 
 _MOST_ITEMS_NAMED = 15
@@ -116,12 +117,7 @@ def methods(
         )
     if names != [BOOTSTRAP]:
         sentences += describe_performance(study, cross_validated=True)
-    sentences.append(
-        Message(
-            "To allow for the uncertainty of the model and its cut-off, each interval was widened by the "
-            "variance of that figure between the models fitted to different training parts."
-        )
-    )
+    sentences.append(WIDENED)
     if biased := [scheme_title(name) for name in names if name in (LOO, BOOTSTRAP)]:
         sentences.append(
             Message(
