@@ -5,6 +5,8 @@ from typing import ClassVar, Literal, TypeAlias
 
 from tcm_diag.report.table import Printed
 
+Role: TypeAlias = Literal["body", "findings", "simulated", "equation"]
+
 
 @dataclass(frozen=True)
 class Span:
@@ -28,7 +30,7 @@ class Heading:
 class Paragraph:
     kind: ClassVar = "paragraph"
     spans: tuple[Span, ...]
-    role: Literal["body", "findings", "simulated", "equation", "note"] = "body"
+    role: Role = "body"
 
     @property
     def text(self) -> str:

@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from tcm_diag.messages import Message
 from tcm_diag.report.blocks import (
@@ -15,6 +15,7 @@ from tcm_diag.report.blocks import (
     NumberedTable,
     Paragraph,
     References,
+    Role,
     Span,
 )
 from tcm_diag.report.references import REFERENCES, citations
@@ -32,15 +33,7 @@ class Gap:
     wanted: Message
 
 
-@dataclass(frozen=True)
-class Shown:
-    """A sentence, and the tables or figures that show what it says."""
-
-    sentence: str
-    labels: Sequence[Label]
-
-
-Sentence: TypeAlias = str | Gap | Shown | Span
+Sentence: TypeAlias = str | Gap | Span
 
 _SERIES = {
     ("table", False): ("Table", Message("Table ")),
@@ -82,12 +75,19 @@ class Document:
         self.blocks.append(Heading(self.words.say(text), level, number))
         return number
 
-    def paragraph(self, sentences: Iterable[Sentence], role: Any = "body") -> None:
-        spans: list[Span] = []
+    def paragraph(
+        self, sentences: Iterable[Sentence], role: Role = "body", shown: Sequence[Label] = ()
+    ) -> None:
+        """`shown` are the tables and figures that hold what it says."""
+        chinese, spans = self.words.lang == "zh", list[Span]()
         for sentence in sentences:
-            if spans and self.words.lang != "zh":
-                spans.append(Span(" "))
-            spans += self._spans(sentence)
+            if spans:
+                spans += [] if chinese else [Span(" ")]
+                spans += self._spans(sentence)
+            else:  # English points to the table as it starts, and Chinese as it ends
+                spans += self._spans(sentence, () if chinese else shown)
+        if shown and chinese:
+            spans += [Span("见"), *_links(shown, "、"), Span("。")]
         if spans:
             self.blocks.append(Paragraph(tuple(spans), role))
 
@@ -140,24 +140,24 @@ class Document:
     def _caption(self, text: str) -> str:
         return self.words.say(Message(". {caption}", caption=text))
 
-    def _spans(self, sentence: Sentence) -> Iterator[Span]:
+    def _spans(self, sentence: Sentence, shown: Sequence[Label] = ()) -> list[Span]:
         if isinstance(sentence, Span):
-            yield sentence
-            return
+            return [sentence]
         if isinstance(sentence, Gap):
-            yield Span(self.words.say(Message("[Author: {wanted}]", wanted=sentence.wanted)), "gap")
-            return
-        text, labels = (sentence.sentence, sentence.labels) if isinstance(sentence, Shown) else (sentence, ())
-        said, chinese = self.words.say(text), self.words.lang == "zh"
-        keys = list(dict.fromkeys(citations(text)))
-        body = said.rstrip(".。") if labels or keys else said
-        yield Span(body)
+            return [Span(self.words.say(Message("[Author: {wanted}]", wanted=sentence.wanted)), "gap")]
+        said, keys = self.words.say(sentence), list(dict.fromkeys(citations(sentence)))
+        if not keys and not shown:
+            return [Span(said)]
+        body = said.rstrip(".。")
+        spans = [Span(body)]
         if keys:
             self._cited += [key for key in keys if key not in self._cited]
-            numbers = sorted(self._cited.index(key) + 1 for key in keys)
-            yield Span(" " * (not chinese) + f"[{','.join(map(str, numbers))}]", "citation")
-        for place, label in enumerate(labels):
-            yield Span((("（", "、") if chinese else (" (", ", "))[place > 0])
-            yield Span(str(label), "link", label.anchor)
-        if ending := ("）" if chinese else ")") * bool(labels) + said[len(body) :]:
-            yield Span(ending)
+            numbers = ",".join(map(str, sorted(self._cited.index(key) + 1 for key in keys)))
+            spans.append(Span(f"[{numbers}]" if self.words.lang == "zh" else f" [{numbers}]", "citation"))
+        if shown:
+            spans += [Span(" ("), *_links(shown, ", "), Span(")")]
+        return [*spans, Span(said[len(body) :])]
+
+
+def _links(labels: Sequence[Label], comma: str) -> list[Span]:
+    return [span for label in labels for span in (Span(comma), Span(str(label), "link", label.anchor))][1:]

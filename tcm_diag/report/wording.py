@@ -119,6 +119,8 @@ class Wording:
         outcome = self.result.outcome
         if self.paper and name == outcome.name and self.is_of_one_outcome:  # 死亡 says more than 结局
             name = outcome.answers[1] if outcome.answers else name.removeprefix("是否")
+            if name.casefold() in _DEATHS:
+                return translate(Message("death"), self.lang)
         return self.result.titles.get(name, {}).get(self.lang) or name
 
     def both(self, name: str) -> str:

@@ -8,7 +8,7 @@ import pytest
 from docx.oxml.ns import qn
 
 from tcm_diag.messages import Message
-from tcm_diag.report.document import Document, Gap, Shown
+from tcm_diag.report.document import Document, Gap
 from tcm_diag.report.figures import fonts
 from tcm_diag.report.references import REFERENCES
 from tcm_diag.report.table import View, number
@@ -72,13 +72,13 @@ def test_a_table_too_wide_for_the_page_goes_on_in_bands(awkward_results, tmp_pat
     [
         (
             "en",
-            "B [1]. A [1,2] (Table S1). [Author: x]",
+            "B [1] (Table S1). A [1,2]. [Author: x]",
             "1.\tZhang ML, Zhou ZH. ML-KNN: a lazy learning approach to multi-label learning. Pattern "
             "Recognit. 2007;40(7):2038-2048.",
         ),
         (
             "zh",
-            "B[1].A[1,2]（附表 1）.【请作者补充：x】",
+            "B[1].A[1,2].【请作者补充：x】见附表 1。",
             "[1]\tZHANG M L, ZHOU Z H. ML-KNN: a lazy learning approach to multi-label learning[J]. Pattern "
             "Recognit, 2007, 40(7): 2038-2048.",
         ),
@@ -88,7 +88,7 @@ def test_references_are_numbered_as_first_cited(awkward_results, tmp_path, lang,
     document = Document(awkward_results["select"].wording(lang), "A title")
     table = document.table(View("Long", pd.DataFrame({"item": ["a"]})), appendix=True)
     both = Message("A.", cites=["Breiman 2001", "Zhang 2007"])
-    document.paragraph([Message("B.", cites=["Zhang 2007"]), Shown(both, [table.label]), Gap(Message("x"))])
+    document.paragraph([Message("B.", cites=["Zhang 2007"]), both, Gap(Message("x"))], shown=[table.label])
     document.place(table)
     document.references()
     document.appendix()

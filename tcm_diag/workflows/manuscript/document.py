@@ -120,7 +120,7 @@ def _back(paper: Paper) -> None:
             )
         )
     )
-    if not paper.result.run["external"]:
+    if paper.result.run["validation"] in ("", "share"):
         paper.write(
             Message("All the patients came from one data set, so the model still needs external validation.")
         )
@@ -138,7 +138,13 @@ def _back(paper: Paper) -> None:
 
 def _checklist(paper: Paper) -> View:
     table = paper.result["tripod"]
-    places = {key: paper.words.joined(names) for key, names in paper.places.items()}
+    places = {key: _where(paper, *names) for key, names in paper.places.items()}
     note = Message("The numbers are those of TRIPOD+AI; the topics are short names, and not its wording.")
     frame = table.assign(section=table["section"].map(places))[["number", "topic", "status", "section"]]
     return View(Message("Where this report answers TRIPOD+AI"), frame, notes=[note])
+
+
+def _where(paper: Paper, section: str, *blocks: str) -> str:
+    return (
+        paper.words.say(Message("{figure} ({spread})", figure=section, spread=blocks)) if blocks else section
+    )

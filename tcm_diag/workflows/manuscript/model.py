@@ -26,9 +26,11 @@ def write_model_section(paper: Paper) -> None:
         sentence = Message("The lasso's penalty was chosen within the training patients.")
         paper.report([sentence], paper.table(part, "lasso", appendix=True), *paper.figures(part, "lasso"))
     sentences = [*model_summary(paper), *_cutoff(paper, part)]
-    paper.report(
-        sentences, paper.table(part, "equation"), paper.table(part, "cutoffs", "equation" in part.views)
-    )
+    notes = part.views["equation"].notes if "equation" in part.views else []
+    formula = [note for note in notes if "terms" in note.values]
+    equation = paper.table(part, "equation", notes=[note for note in notes if note not in formula])
+    paper.report(sentences, equation, paper.table(part, "cutoffs", appendix=equation is not None))
+    paper.document.paragraph(formula, "equation")
     how = Message("The nomogram gives each answer's points, and the probability that their total stands for.")
     paper.report([how], *paper.figures(part, "nomogram"))
 

@@ -1,7 +1,7 @@
 """A manuscript while it is written: its document, and the workflows' results that it draws on."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -11,7 +11,7 @@ import pandas as pd
 from tcm_diag.messages import Message
 from tcm_diag.models.model import Model
 from tcm_diag.report.blocks import NumberedFigure, NumberedTable
-from tcm_diag.report.document import Document, Sentence, Shown
+from tcm_diag.report.document import Document, Sentence
 from tcm_diag.report.table import View, number
 from tcm_diag.report.wording import Wording
 from tcm_diag.result import Result
@@ -85,32 +85,24 @@ class Paper:
     def write(self, *sentences: Sentence) -> None:
         self.document.paragraph(sentences)
 
-    def table(self, part: Part, name: str, appendix: bool = False) -> NumberedTable | None:
-        """The part's table of that name, if it has one."""
+    def table(self, part: Part, name: str, appendix: bool = False, **changes: Any) -> NumberedTable | None:
+        """The part's table of that name, if it has one. `changes` are to its view, such as another title."""
         if (view := part.views.get(name)) is None:
             return None
         appendix |= view.appendix or len(view.frame) > _LONGEST_IN_TEXT
-        return self.document.table(view, part.words, appendix)
+        return self.document.table(replace(view, **changes), part.words, appendix)
 
     def figures(self, part: Part, name: str, appendix: bool = False) -> list[NumberedFigure]:
         """The part's figure of that name. If it runs to several pages, the later ones go to the appendix."""
         pages = [plan for key, plan in part.plans.items() if re.fullmatch(rf"{name}(-(label)?\d+)*", key)]
         return [self.document.figure(plan, appendix or page > 0) for page, plan in enumerate(pages)]
 
-    def report(
-        self,
-        sentences: Sequence[Message],
-        *blocks: NumberedTable | NumberedFigure | None,
-        see: Iterable[NumberedTable | None] = (),
-    ) -> None:
-        """A results paragraph, then the blocks that hold its figures. `see` are tables that came earlier."""
-        shown = [block for block in blocks if block]
-        if not shown:
-            return
-        labels = [block.label for block in (*see, *shown) if block]
-        self.write(Shown(sentences[0], labels), *sentences[1:])
-        self.document.place(*shown)
-        self.places[self._current] += [str(block.label) for block in shown]
+    def report(self, sentences: Sequence[Message], *blocks: NumberedTable | NumberedFigure | None) -> None:
+        """A results paragraph, then the blocks that hold its figures; or nothing, if there are none."""
+        if shown := [block for block in blocks if block]:
+            self.document.paragraph(sentences, shown=[block.label for block in shown])
+            self.document.place(*shown)
+            self.places[self._current] += [str(block.label) for block in shown]
 
 
 def estimate(row: Mapping[str, Any] | pd.Series, column: str, low: str = "", high: str = "") -> Message:

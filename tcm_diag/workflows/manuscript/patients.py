@@ -5,6 +5,7 @@ import pandas as pd
 from tcm_diag.data.table import few
 from tcm_diag.durations import duration, time_unit
 from tcm_diag.messages import Message
+from tcm_diag.report.blocks import NumberedTable
 from tcm_diag.report.table import number
 from tcm_diag.report.wording import Wording
 from tcm_diag.workflows.describe.table_one import LEVEL, clauses
@@ -17,17 +18,25 @@ _MOST_NAMED = 12
 def write_patients(paper: Paper, own: Part) -> None:
     paper.section("description")
     paper.report(flow_sentences(paper.words), *paper.figures(own, "flow"))
-    if sets := paper.parts.get("sets"):
-        table = paper.table(sets, "characteristics"), paper.table(sets, "all_characteristics")
-        paper.report(_differences(sets, Message("the training and validation sets")), *table)
-        paper.places["sets"] = [paper.places["description"][0], *(str(one.label) for one in table if one)]
-    part = paper.parts["describe"]
+    part, sets = paper.parts["describe"], paper.parts.get("sets")
+    if sets:
+        tables = _characteristics(paper, sets, Message("The training and validation sets compared"))
+        paper.report(_differences(sets, Message("the training and validation sets")), *tables)
+        paper.places["sets"] = [paper.places["description"][0], *(str(table.label) for table in tables)]
+    if "follow_up" in (followed := sets or part).views:
+        paper.report(
+            _follow_up(followed), paper.table(followed, "follow_up"), *paper.figures(followed, "survival")
+        )
+    if sets:
+        paper.section("training", Message("The training set"))
     if "labels" in part.views:
         _syndromes(paper, part)
-    sentences = _differences(part, Message("the groups")) + _gaps(part)
-    if sets:
-        sentences.insert(0, Message("What follows is of the training set, unless it says otherwise."))
-    paper.report(sentences, paper.table(part, "characteristics"), paper.table(part, "all_characteristics"))
+    title = (
+        Message("Characteristics of the training set") if sets else Message("Characteristics of the patients")
+    )
+    paper.report(
+        _differences(part, Message("the groups")) + _gaps(part), *_characteristics(paper, part, title)
+    )
     if "symptoms" in part.views:
         top = part.views["symptoms"].frame.head(5)
         names = [counted(part.words.title(item), n, share) for item, n, share in top.itertuples(index=False)]
@@ -35,10 +44,11 @@ def write_patients(paper: Paper, own: Part) -> None:
         paper.report(
             [sentence], paper.table(part, "symptoms", appendix=True), *paper.figures(part, "symptoms")
         )
-    if "follow_up" in part.views:
-        followed = sets or part
-        table_of = paper.table(followed, "follow_up")
-        paper.report(_follow_up(followed), table_of, *paper.figures(followed, "survival"))
+
+
+def _characteristics(paper: Paper, part: Part, title: Message) -> list[NumberedTable]:
+    titles = {"characteristics": title, "all_characteristics": Message("{title}, in full", title=title)}
+    return [table for name, text in titles.items() if (table := paper.table(part, name, title=text))]
 
 
 def flow_sentences(words: Wording) -> list[Message]:

@@ -61,7 +61,7 @@ def run(call: Call) -> Manuscript:
         parts["sets"] = _sets_compared(call, sets.training, sets.test)
         parts["predict"] = predict.COMMAND(fitted, sets.test, jobs=call["jobs"])
 
-    own = {"test": sets.test.source if sets.external and sets.test else call["test"]}
+    own = {"test": sets.test.source if sets.origin == "file" and sets.test else call["test"]}
     recorded = call.recorded(
         [model, *([] if one_outcome else call["models"])], model=model, folds=folds, **own
     )
@@ -69,7 +69,7 @@ def run(call: Call) -> Manuscript:
         del recorded["models"]
     result = make_result(call, study, recorded, _tables(sets, parts, one_outcome, call["seed"]))
     _gather(result, parts, call.reading)
-    result.left_out, result.run["external"] = sets.left_out, sets.external
+    result.left_out, result.run["validation"] = sets.left_out, sets.origin
     result.inputs += () if sets.test is None else sets.test.files
     document = f"{call.command.folder}.document"
     result.layout = replace(

@@ -3,7 +3,7 @@
 import os
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -27,7 +27,7 @@ class Sets:
     training: Study
     test: Study | None = None
     how: Message | None = None  # the methods sentence
-    external: bool = False  # the validation patients came in a file of their own
+    origin: Literal["", "share", "answer", "file"] = ""  # of the validation set
     left_out: dict[Message, int] = field(default_factory=dict)  # reason: rows, of both files
 
 
@@ -83,7 +83,7 @@ def _by_share(study: Study, share: float, seed: int) -> Sets:
         "stratified by the diagnosis or outcome.",
         share=held.mean(),
     )
-    return Sets(_training(study, ~held), _part(study, held), how, left_out=study.left_out)
+    return Sets(_training(study, ~held), _part(study, held), how, "share", study.left_out)
 
 
 def _by_answer(study: Study, column: str, wanted: list[str], by: str) -> Sets:
@@ -110,7 +110,7 @@ def _by_answer(study: Study, column: str, wanted: list[str], by: str) -> Sets:
     how = Message(
         "The patients whose {column} was {values} formed the validation set.", column=column, values=values
     )
-    return Sets(_training(study, ~held & ~in_both), _part(study, held), how, left_out=left_out)
+    return Sets(_training(study, ~held & ~in_both), _part(study, held), how, "answer", left_out)
 
 
 def _read_second(study: Study, source: Any, by: str, reading: dict[str, Any]) -> Study:
@@ -133,7 +133,7 @@ def _by_file(training: Study, test: Study) -> Sets:
             file=test.source,
         )
     how = Message("The validation set came from a separate file.")
-    return Sets(training, _part(test, ~seen), how, True, left_out)
+    return Sets(training, _part(test, ~seen), how, "file", left_out)
 
 
 def _also_in(training: Study, test: Study) -> Bools:

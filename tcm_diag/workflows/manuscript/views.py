@@ -1,6 +1,7 @@
 """The manuscript's own tables: the validation, with the two sets side by side."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import pandas as pd
 
@@ -32,7 +33,36 @@ CODES = {
 
 
 def views(words: Wording) -> Iterator[View]:
-    yield from performance_views(words, by_set(words), set_notes(words))
+    for view in performance_views(words, by_set(words), set_notes(words)):
+        if view.name == "labels":
+            view = replace(view, notes=view.notes + _unscored(words))
+        yield _a_row_a_set(view) if view.name != "subgroups" and "entry" in view.frame else view
+
+
+def _a_row_a_set(view: View) -> View:
+    """With each label's two sets on neighbouring rows."""
+    order = {label: place for place, label in enumerate(view.frame["label"].unique())}
+    frame = view.frame.sort_values("label", key=lambda labels: labels.map(order), kind="stable")
+    keys = ["label", "entry"] if len(order) > 1 else ["entry"]
+    frame = frame[[*keys, *frame.columns.drop(["label", "entry"])]]
+    once = ("label",) * (len(order) > 1)
+    return replace(
+        view, frame=frame, keys=len(keys), group=None, headings={"entry": HEADINGS["set"]}, once=once
+    )
+
+
+def _unscored(words: Wording) -> list[Message]:
+    """The validation patients whom the model would not score."""
+    held, scored = (words.result[name] for name in ("flow", "labels"))
+    held, scored = held[held["stage"] == "test"]["patients"], scored[scored["set"] == "test"]["patients"]
+    if not len(scored) or not (count := held.iloc[0] - scored.iloc[0]):
+        return []
+    return [
+        Message(
+            "Validation patients left out for answering under half of the model's items: {count}.",
+            count=count,
+        )
+    ]
 
 
 def by_set(words: Wording) -> Pick:

@@ -36,7 +36,11 @@ def results_paragraphs(document):
         for n, block in enumerate(document.blocks)
         if isinstance(block, Heading) and block.number in "23" and block.number
     ]
-    return [block for block in document.blocks[starts[0] : starts[-1]] if isinstance(block, Paragraph)]
+    return [
+        block
+        for block in document.blocks[starts[0] : starts[-1]]
+        if block.kind == "paragraph" and block.role == "body"
+    ]
 
 
 def links_of(paragraph):

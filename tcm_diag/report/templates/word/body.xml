@@ -1,5 +1,5 @@
 {% set span_styles = {"strong": "Strong", "symbol": "Emphasis", "gap": "Gap", "citation": "Citation"} %}
-{% set roles = {"body": "BodyText", "findings": "BodyText", "simulated": "Simulated", "equation": "Equation", "note": "TableNote"} %}
+{% set roles = {"body": "BodyText", "findings": "BodyText", "simulated": "Simulated", "equation": "Equation"} %}
 
 {% macro run(text, style=none) %}
 <w:r>{% if style %}<w:rPr><w:rStyle w:val="{{ style }}"/></w:rPr>{% endif %}<w:t xml:space="preserve">{{ text }}</w:t></w:r>

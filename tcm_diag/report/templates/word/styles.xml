@@ -27,7 +27,7 @@
              layout='<w:keepNext/><w:spacing w:before="160" w:after="60"/><w:outlineLvl w:val="2"/>') }}
 {% if chinese %}
 {{ paragraph("BodyText", "Body Text",
-             layout='<w:spacing w:after="60" w:line="360" w:lineRule="atLeast"/><w:ind w:firstLineChars="200" w:firstLine="420"/><w:jc w:val="both"/>') }}
+             layout='<w:spacing w:after="60" w:line="360" w:lineRule="atLeast"/><w:ind w:firstLineChars="200" w:firstLine="420"/>') }}
 {% else %}
 {{ paragraph("BodyText", "Body Text", layout='<w:spacing w:after="120" w:line="300" w:lineRule="atLeast"/>') }}
 {% endif %}
@@ -45,8 +45,9 @@
              layout='<w:keepLines/><w:spacing w:before="160" w:after="80"/>' ~ ('<w:jc w:val="center"/>' if chinese else '')) }}
 {{ paragraph("Figure", "Figure", own=true, next="Caption",
              layout='<w:keepNext/><w:spacing w:before="120"/><w:jc w:val="center"/>') }}
-{{ paragraph("TableText", "Table Text", own=true, type='<w:sz w:val="18"/>', layout='<w:spacing w:before="15" w:after="15"/>') }}
-{{ paragraph("TableTextSmall", "Table Text Small", "TableText", own=true, type='<w:sz w:val="15"/>') }}
+{{ paragraph("TableText", "Table Text", own=true, type='<w:sz w:val="18"/>', layout='<w:spacing w:before="10" w:after="10" w:line="240" w:lineRule="exact"/>') }}
+{{ paragraph("TableTextSmall", "Table Text Small", "TableText", own=true, type='<w:sz w:val="15"/>',
+             layout='<w:spacing w:line="210" w:lineRule="exact"/>') }}
 {{ paragraph("TableNote", "Table Note", own=true, next="BodyText", type='<w:sz w:val="16"/>',
              layout='<w:keepLines/><w:spacing w:before="40" w:after="160"/>') }}
 {{ paragraph("FigureNote", "Figure Note", "TableNote", own=true, next="BodyText", layout='<w:jc w:val="center"/>' if chinese else '') }}
