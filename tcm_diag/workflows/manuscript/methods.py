@@ -43,9 +43,7 @@ def write_methods(paper: Paper) -> None:
             "predict",
             more=(unbalanced,),
         )
-        paper.places["validation_methods"] = (
-            paper.places["comparison_methods"] + paper.places["model_methods"]
-        )
+        paper.places["validation_methods"] = paper.places["model_methods"]
     section("software", None, more=_software(paper))
 
 
