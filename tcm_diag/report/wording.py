@@ -74,12 +74,19 @@ class Wording:
             value = copy(value)
             value.values = {name: self._decoded(part, name) for name, part in value.values.items()}
         elif isinstance(value, list | tuple):
-            return [self._decoded(part, field) for part in value]
+            parts = [self._decoded(part, field) for part in value]
+            return self._ended(parts) if self.paper and len(parts) > 1 else parts
         elif field in _CODED_FIELDS:
             return CODES[_CODED_FIELDS[field]].get(value, value)
         elif self.paper and field in _NAMED_FIELDS and isinstance(value, str):
             return self.title(value)
         return value
+
+    def _ended(self, parts: list[Any]) -> list[Any]:
+        """A list as prose has it: with "and" before its last part, or "and others" if it was cut short."""
+        if parts[-1] == "…":
+            return [*parts[:-2], Message("{last} and others", last=parts[-2])]
+        return [*parts[:-2], Message("{first} and {last}", first=parts[-2], last=parts[-1])]
 
     def paragraph(self, sentences: Iterable[str]) -> str:
         return ("" if self.lang == "zh" else " ").join(map(self.say, sentences))

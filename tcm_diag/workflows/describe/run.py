@@ -47,7 +47,7 @@ def described(call: Call, visits: Study, grouping: Callable[[Study], Groups] | N
     """By the outcome or the syndromes, unless `grouping` makes other groups of the patients."""
     study, by_label = one_visit_each(visits, call["seed"]), grouping is None
     one_outcome = len(study.labels) == 1 and not call["labels"]
-    groups = (grouping or (by_outcome if one_outcome else by_syndrome))(study)
+    groups = (grouping or (by_outcome if len(study.labels) == 1 else by_syndrome))(study)
     compared = study if by_label or study.follow_up is not None else _with_labels_as_items(study)
     tables = {
         "characteristics": characteristics(compared, groups, call["seed"]),

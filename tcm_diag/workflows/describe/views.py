@@ -56,7 +56,7 @@ CODES = {
 MOST_SYMPTOMS = 20
 _MOST_COMBINATIONS = 10
 _MOST_CONTRASTS = 8
-_PAGE, _LONGEST_TABLE, _LONGEST_APPENDIX = 28, 60, 250  # rows
+_PAGE, _LONGEST_TABLE, _LONGEST_APPENDIX = 24, 45, 250  # rows
 
 
 def views(words: Wording) -> Iterator[View]:

@@ -78,7 +78,7 @@ def _front(paper: Paper) -> None:
     )
     paper.section("abstract", level=1, numbered=False)
     how = Message(
-        "A {model} model was built from {items} candidate items, and validated by {folds}-fold "
+        "The model ({model}) was built from {items} candidate items, and validated by {folds}-fold "
         "cross-validation.",
         model=paper.result.run["settings"]["model"],
         items=paper.result.run["items"],

@@ -27,7 +27,7 @@ STAGES = {
 }
 
 
-def flow_table(sets: Sets, one_outcome: bool, seed: int) -> pd.DataFrame:
+def flow_table(sets: Sets, seed: int) -> pd.DataFrame:
     """A row a box. Patients are counted as `describe` counts them."""
     studies = {"training": sets.training, "test": sets.test} if sets.test else {"analysed": sets.training}
     patients, rows = (sum(map(size, studies.values())) for size in (lambda study: study.n_patients, len))
@@ -41,15 +41,15 @@ def flow_table(sets: Sets, one_outcome: bool, seed: int) -> pd.DataFrame:
             yield {"stage": "analysed", "patients": patients, "rows": rows}
         for stage, study in studies.items():
             yield {"stage": stage, "patients": study.n_patients, "rows": len(study)}
-            for role, count in _groups(one_visit_each(study, seed), one_outcome).items():
+            for role, count in _groups(one_visit_each(study, seed)).items():
                 yield {"stage": stage, "role": role, "patients": count, "share": count / study.n_patients}
 
     table = pd.DataFrame(boxes(), columns=["stage", "reason", "role", "patients", "rows", "share"])
     return table.astype({"patients": "Int64", "rows": "Int64", "share": float})
 
 
-def _groups(study: Study, one_outcome: bool) -> dict[str, int]:
-    if one_outcome:
+def _groups(study: Study) -> dict[str, int]:
+    if len(study.labels) == 1:
         return dict(by_outcome(study).table()[["role", "patients"]].values[1:])
     counts = np.bincount(np.minimum(study.Y.sum(axis=1), 2), minlength=3)[[1, 2, 0]].tolist()
     return {role: count for role, count in zip(SYNDROME_COUNTS, counts, strict=True) if count}

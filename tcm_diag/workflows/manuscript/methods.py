@@ -1,11 +1,12 @@
 """A manuscript's methods: what the workflows did, and marked gaps for what only the author knows."""
 
+from collections.abc import Collection
+
 from tcm_diag.durations import time_unit
 from tcm_diag.messages import Message
 from tcm_diag.report.document import Gap
 from tcm_diag.workflows.manuscript.paper import Paper
 
-_PARAGRAPH = 3  # sentences; fewer join those before them
 _LIBRARIES = {"numpy": "NumPy", "scipy": "SciPy"}
 
 
@@ -15,36 +16,35 @@ def write_methods(paper: Paper) -> None:
     paper.section("statistics", Message("Statistical analysis"))
     said: set[str] = set()
 
-    def section(key: str, title: Message | None, *parts: str, more: tuple[Message, ...] = ()) -> None:
-        """The parts' methods, without what an earlier section has said."""
-        paper.section(key, title, level=3)
-        paragraphs: list[list[Message]] = [[]]
-        for name in filter(paper.parts.__contains__, parts):
-            new = [sentence for sentence in paper.parts[name].result.methods if sentence not in said]
-            said.update(new)
-            paragraphs += [[]] * (len(new) >= _PARAGRAPH)
-            paragraphs[-1] += new
-        paragraphs[-1] += more
-        for sentences in paragraphs:
-            paper.write(*sentences)
+    def new_in(name: str, but: Collection[str] = ()) -> list[Message]:
+        """A part's methods, without what an earlier paragraph has said."""
+        methods = paper.parts[name].result.methods if name in paper.parts else []
+        new = [sentence for sentence in methods if sentence not in said and sentence not in but]
+        said.update(new)
+        return new
 
-    section("description_methods", Message("Description"), "describe", "sets")
+    paper.section("description_methods", Message("Description"), level=3)
+    paper.write(*new_in("describe"), *new_in("sets"))
     unbalanced = Message("No patients were added or removed to balance the classes.")
     if paper.words.is_of_one_outcome:
-        section("model_methods", None, "screen", "fit")
-        section("validation_methods", None, "crossval", "predict", more=(unbalanced,))
+        paper.section("model_methods", level=3)
+        paper.write(*new_in("screen"))
+        paper.write(*new_in("fit"), unbalanced)
+        paper.section("validation_methods", level=3)
+        paper.write(*new_in("crossval"))
     else:
-        section("ranking_methods", Message("Ranking the symptoms"), "select")
-        section("comparison_methods", Message("REAL, and the models compared"), "evaluate", "compare")
-        section(
-            "model_methods",
-            Message("Building and validating the model"),
-            "fit",
-            "predict",
-            more=(unbalanced,),
-        )
+        paper.section("ranking_methods", Message("Ranking the symptoms"), level=3)
+        paper.write(*new_in("select"))
+        paper.section("comparison_methods", Message("REAL, and the models compared"), level=3)
+        paper.write(Message("For REAL, a second ranking was set beside that one."), *new_in("evaluate"))
+        same_folds = Message("Several models were then compared on the same folds.")
+        paper.write(same_folds, *new_in("compare", but=paper.parts["fit"].result.methods))
+        paper.section("model_methods", Message("Building and validating the model"), level=3)
+        paper.write(*new_in("fit"), unbalanced)
         paper.places["validation_methods"] = paper.places["model_methods"]
-    section("software", None, more=_software(paper))
+    paper.write(*new_in("predict"))
+    paper.section("software", level=3)
+    paper.write(*_software(paper))
 
 
 def _design(paper: Paper) -> None:

@@ -30,7 +30,7 @@ def write_model_section(paper: Paper) -> None:
     formula = [note for note in notes if "terms" in note.values]
     equation = paper.table(part, "equation", notes=[note for note in notes if note not in formula])
     paper.report(sentences, equation, paper.table(part, "cutoffs", appendix=equation is not None))
-    paper.document.paragraph(formula, "equation")
+    paper.document.paragraph(formula if len(part.result["items"]) else [], "equation")
     how = Message("The nomogram gives each answer's points, and the probability that their total stands for.")
     paper.report([how], *paper.figures(part, "nomogram"))
 

@@ -29,13 +29,14 @@ def write_patients(paper: Paper, own: Part) -> None:
         )
     if sets:
         paper.section("training", Message("The training set"))
-    if "labels" in part.views:
+    if paper.result.run["labels"] > 1:
         _syndromes(paper, part)
     title = (
         Message("Characteristics of the training set") if sets else Message("Characteristics of the patients")
     )
     paper.report(
-        _differences(part, Message("the groups")) + _gaps(part), *_characteristics(paper, part, title)
+        _overall(part) + _differences(part, Message("the groups")) + _gaps(part),
+        *_characteristics(paper, part, title),
     )
     if "symptoms" in part.views:
         top = part.views["symptoms"].frame.head(5)
@@ -102,10 +103,27 @@ def _printed(part: Part) -> pd.DataFrame:
     return table[table["item"].isin(view.frame["item"])]
 
 
+def _overall(part: Part) -> list[Message]:
+    """The first few measurements and categories, such as age and sex, in all the patients."""
+    table, symptoms = part.result["characteristics"], part.result["symptoms"]["item"]
+    general = table["item"].isin(part.views["characteristics"].frame["item"]) & ~table["item"].isin(symptoms)
+    parts = []
+    for item, rows in (
+        table[general & (table["group"] == "Total")].dropna(subset="value").groupby("item", sort=False)
+    ):
+        row = rows.loc[rows["n"].idxmax()]
+        parts.append(
+            Message("{item} was {value}", item=item, value=row["value"])
+            if pd.isna(row["level"])
+            else Message("{item} was {level} in {n} ({share:.1%})", **row[["item", "level", "n", "share"]])
+        )
+    return [Message("Overall, {facts}.", facts=clauses(parts[:2]))] if parts else []
+
+
 def _differences(part: Part, groups: Message) -> list[Message]:
     table = _printed(part)
     if "rest" in table:
-        return [Message("The patients' characteristics are given for each of the commonest syndromes.")]
+        return [Message("The characteristics are also given for each of the commonest syndromes.")]
     if table["p"].isna().all():
         return [
             Message(

@@ -91,9 +91,9 @@ class _Steps:
     def __call__(self, command: Command, **options: Any) -> None:
         progress = self._progress(command.name)
         progress(0, 1)
-        self.parts[command.name] = command(
-            self.study, progress=progress, **self.call.shared_with(command) | options
-        )
+        given = self.call.shared_with(command) | {"by": None} | options  # the study holds its subgroups
+        given = {name: value for name, value in given.items() if value is not None}
+        self.parts[command.name] = command(self.study, progress=progress, **given)
         progress(1, 1)
 
     def _progress(self, name: str) -> Callable[[int, int], None]:
@@ -141,7 +141,7 @@ def _tables(sets: Sets, parts: dict[str, Result], one_outcome: bool, seed: int) 
             stacked = pd.concat(found, names=["set"]).reset_index("set").reset_index(drop=True)
             tables[name] = stacked.drop(columns=["protocol", "folds", "fold", "model"], errors="ignore")
     absent = ["held_out", "sets"] * (sets.test is None) + ["subgroups"] * ("subgroups" not in tables)
-    tables |= {"flow": flow_table(sets, one_outcome, seed), "tripod": checklist(absent)}
+    tables |= {"flow": flow_table(sets, seed), "tripod": checklist(absent)}
     for name, part in parts.items():
         skipped = (*_OF_PATIENTS, *(_VALIDATION if any(part is one for one in validated.values()) else ()))
         tables |= {

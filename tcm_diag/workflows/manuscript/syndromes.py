@@ -8,7 +8,8 @@ from tcm_diag.workflows.performance.commonest import commonest
 from tcm_diag.workflows.syndromes.scoreboard import CRITERIA
 from tcm_diag.workflows.syndromes.views import contenders, criterion_of, has_sweep, headline
 
-_MOST_SYNDROMES, _MOST_ITEMS = 8, 5
+_MOST_SYNDROMES, _MOST_ITEMS = 8, 4
+_RANKINGS = {"rf": Message("the random forest"), "ig": Message("information gain")}
 
 
 def write_syndromes(paper: Paper) -> None:
@@ -29,31 +30,38 @@ def write_syndromes(paper: Paper) -> None:
 
 
 def _ranking(paper: Paper, part: Part) -> list[Message]:
-    ranking, words = part.result["ranking"], part.words
-    sentences = [Message("The items were ranked for each syndrome.")]
+    ranking, sentences = part.result["ranking"], []
     for label in commonest(paper.result["labels"].query("set == 'training'"), _MOST_SYNDROMES).cases:
-        top = ranking[ranking["label"] == label].head(_MOST_ITEMS)
-        top = top[top["beats_shuffled"].fillna(True).astype(bool)] if "beats_shuffled" in top else top
+        if (top := ranking[ranking["label"] == label].head(_MOST_ITEMS)).empty:
+            continue
         names = [
-            Message("{item} (against)", item=words.title(item)) if direction == "-" else words.title(item)
+            Message("{item} (against)", item=item) if direction == "-" else item
             for item, direction in zip(top["item"], top["direction"], strict=True)
         ]
+        passed = top["item"][top["beats_shuffled"].fillna(False).astype(bool)].tolist()
+        verdict = Message("of these, {items} passed the permutation test", items=passed)
+        if len(passed) in (0, len(top)):
+            verdict = (
+                Message("all passed the permutation test")
+                if passed
+                else Message("none passed the permutation test")
+            )
         sentences.append(
-            Message("For {label}, the leading items were {items}.", label=words.title(label), items=names)
-            if names
-            else Message(
-                "For {label}, no item did better than chance in the permutation test.",
-                label=words.title(label),
+            Message(
+                "For {label}, the leading items were {items}; {verdict}.",
+                label=label,
+                items=names,
+                verdict=verdict,
             )
         )
-    return sentences
+    return sentences or [Message("No syndrome had enough cases for its items to be ranked.")]
 
 
 def _sizes(part: Part) -> list[Message]:
     rows, sentences = contenders(part.result), []
     metric, swept = criterion_of(rows), has_sweep(part.result["summary"])
     for _, row in rows[rows["model"] == "real"].iterrows():
-        values = {"method": part.words.cell("method", row["method"]), "k": int(row["k"])}
+        values = {"method": _RANKINGS[row["method"]], "k": int(row["k"])}
         values |= {"metric": CRITERIA[metric], "value": estimate(row, metric)}
         sentences.append(
             Message("With ranking by {method}, REAL's {metric} was best at {k} items, {value}.", **values)

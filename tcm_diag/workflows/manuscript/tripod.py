@@ -61,7 +61,7 @@ _ITEMS = (
     ("12e", Message("Measures of performance"), "validation_methods", "answered"),
     ("12f", Message("Updating the model"), "", "inapplicable"),
     ("12g", Message("How validation patients were scored"), "held_out", "answered"),
-    ("13", Message("Unequal classes"), "validation_methods", "answered"),
+    ("13", Message("Unequal classes"), "model_methods", "answered"),
     ("14", Message("Fairness across groups"), "subgroups", "partly"),
     ("15", Message("What the model gives, and its threshold"), "model", "answered"),
     ("16", Message("How the two sets' sources differ"), "held_out", "author"),

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from tcm_diag.data.table import few
 from tcm_diag.messages import Message
 from tcm_diag.report.table import number
 from tcm_diag.report.wording import Wording
@@ -16,6 +17,8 @@ def write_validation(paper: Paper, own: Part) -> None:
     words = paper.words
     paper.section("validation")
     paper.report(discrimination(words), paper.table(own, "labels"), *paper.figures(own, "roc"))
+    if not len(paper.parts["fit"].result["items"]):  # it has no cut-off or calibration to speak of
+        return
     paper.report(_counts(words), paper.table(own, "counts", appendix=not words.is_of_one_outcome))
     if "crossval" in paper.parts:
         _each_fold(paper, paper.parts["crossval"])
@@ -77,8 +80,10 @@ def discrimination(words: Wording) -> list[Message]:
         if len(weak := rows[rows["auc_low"] <= 0.5]):
             names = list(map(words.title, weak["label"]))
             sentences.append(
-                Message("For {labels}, the AUC was not shown to be better than chance.", labels=names)
+                Message("For {labels}, the AUC was not shown to be better than chance.", labels=few(names, 8))
             )
+    if commonest(words.result["labels"]).notes:
+        sentences.append(Message("These ranges leave out the rarer syndromes."))
     return sentences
 
 
@@ -149,7 +154,7 @@ def _calibration(words: Wording) -> list[Message]:
             Message("too high on the whole"): rows["intercept_high"] < 0,
         }
         for fault, found in faults.items():
-            if found.any():
+            if (found := found & (rows["auc_low"] > 0.5)).any():
                 names = list(map(words.title, rows["label"][found]))
                 sentences.append(
                     Message("The probabilities of {labels} were {fault}.", labels=names, fault=fault)

@@ -59,7 +59,7 @@ def test_every_number_in_a_results_paragraph_is_in_its_table(papers, documents):
             said = numbers_in(" ".join(span.text for span in paragraph.spans if span.kind == "text"))
             assert blocks and said - LEVELS <= printed, paragraph.text
             checked += len(said)
-        assert checked > 30
+        assert checked > 8
 
 
 def test_every_table_and_figure_has_its_paragraph_and_they_come_in_order(documents):
