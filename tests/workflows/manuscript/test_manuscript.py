@@ -3,6 +3,8 @@ import re
 import zipfile
 
 import docx
+import numpy as np
+import pandas as pd
 import pytest
 
 import tcm_diag
@@ -47,19 +49,23 @@ def links_of(paragraph):
     return [span.anchor for span in paragraph.spans if span.kind == "link"]
 
 
+def assert_numbers_are_shown(paper, document):
+    """Returns how many numbers were checked."""
+    shown, checked = {block.label.anchor: block for block in (*document.tables, *document.figures)}, 0
+    for paragraph in results_paragraphs(document):
+        blocks = [shown[anchor] for anchor in links_of(paragraph)]
+        printed = numbers_in(" ".join(map(text_of, blocks)))
+        if any(isinstance(block, NumberedFigure) and block.name == "decision" for block in blocks):
+            printed |= set(paper["decision"]["threshold"])  # points of the curve
+        said = numbers_in(" ".join(span.text for span in paragraph.spans if span.kind == "text"))
+        assert blocks and said - LEVELS <= printed, paragraph.text
+        checked += len(said)
+    return checked
+
+
 def test_every_number_in_a_results_paragraph_is_in_its_table(papers, documents):
     for kind, document in documents.items():
-        shown = {block.label.anchor: block for block in (*document.tables, *document.figures)}
-        checked = 0
-        for paragraph in results_paragraphs(document):
-            blocks = [shown[anchor] for anchor in links_of(paragraph)]
-            printed = numbers_in(" ".join(map(text_of, blocks)))
-            if any(isinstance(block, NumberedFigure) and block.name == "decision" for block in blocks):
-                printed |= set(papers[kind]["decision"]["threshold"])  # points of the curve
-            said = numbers_in(" ".join(span.text for span in paragraph.spans if span.kind == "text"))
-            assert blocks and said - LEVELS <= printed, paragraph.text
-            checked += len(said)
-        assert checked > 8
+        assert assert_numbers_are_shown(papers[kind], document) > 30
 
 
 def test_every_table_and_figure_has_its_paragraph_and_they_come_in_order(documents):
@@ -85,7 +91,7 @@ def test_the_paper_has_no_flags_code_run_times_or_raw_figures(documents):
         )
         text += " ".join(map(text_of, document.tables))
         assert not re.findall(
-            r"--[a-z]|`|\de[+-]\d|\bnan\b|<NA>|None\b(?! of)|[Ss]econds|秒|未校准|高估值", text
+            r"--[a-z]|`|\de[+-]\d|\bnan\b|<NA>|None\b(?! of)|[Ss]econds|秒|未校准|打乱|高估值", text
         )
 
 
@@ -128,3 +134,41 @@ def test_progress_only_rises_and_ends_at_the_total(outcome_table, write):
     write(outcome_table.dropna(), outcome="died", exclude="years", progress=lambda *done: seen.append(done))
     assert seen == sorted(seen) and len(set(seen)) > 5
     assert seen[-1] == (100, 100)
+
+
+def awkward_study(kind):
+    random = np.random.default_rng(0)
+    if kind == "no signal":
+        table = pd.DataFrame(np.resize([[0, 0], [0, 1], [1, 0], [1, 1]], (80, 2)), columns=["咳嗽", "发热"])
+        return table.assign(复发=np.repeat([0, 1], 40)), {"outcome": "复发"}
+    if kind == "visits":
+        table = pd.DataFrame(
+            {"id": np.repeat(np.arange(1001, 1061), 3), "age": random.normal(60, 9, 180).round(1)}
+        )
+        table["结局"] = np.where(table.groupby("id")["age"].transform("mean") > 62, "死亡", "存活")
+        return table.assign(cough=random.integers(2, size=180)), {"outcome": "结局", "positive": "死亡"}
+    count = 1 if kind == "one syndrome" else 50
+    answers = random.integers(2, size=(200, 6))
+    cases = random.random((200, count)) < (0.1 + answers[:, :1]) / (2 + np.arange(count) ** 1.5)
+    cases[0] = True
+    table = pd.DataFrame(np.hstack([answers, cases]), columns=[*"abcdef", *(f"证{n}" for n in range(count))])
+    return table, {"labels": f"last:{count}", "models": "prevalence", "k": 3}
+
+
+@pytest.mark.parametrize(
+    ("kind", "said"),
+    [
+        ("no signal", "无变量进入模型"),
+        ("visits", "患者 60 例（就诊记录 180 条）。其中死亡组"),
+        ("one syndrome", "待诊断的证候为"),
+        ("fifty syndromes", "以上范围不含例数较少的证候"),
+    ],
+)
+def test_an_awkward_study_still_gets_a_true_paper(write, kind, said):
+    table, options = awkward_study(kind)
+    paper = write(table, **options)
+    document = paper.layout.document(paper.wording("zh"))
+    assert said in "".join(block.text for block in document.blocks if block.kind == "paragraph")
+    assert_numbers_are_shown(paper, document)
+    assert len(document.figures) < 12
+    assert max(sum(len(rows) for _, rows in block.table.groups) for block in document.tables) < 60
