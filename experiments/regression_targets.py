@@ -23,7 +23,7 @@ from tcm_diag.models.catalogue import learner
 from tcm_diag.options import Settings
 from tcm_diag.selection.censoring import weighted
 from tcm_diag.selection.cox import cox_screen
-from tcm_diag.selection.ratios import ratios
+from tcm_diag.selection.fitting.ratios import ratios
 from tcm_diag.selection.stepwise import stepwise
 
 Rows = Iterator[dict[str, object]]

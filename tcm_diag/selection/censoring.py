@@ -10,8 +10,8 @@ from tcm_diag.arrays import Floats, Ints
 from tcm_diag.data.study import Study
 from tcm_diag.metrics.survival import reverse_kaplan_meier
 from tcm_diag.selection.design import Design
-from tcm_diag.selection.likelihoods import Cox
-from tcm_diag.selection.regression import Regression
+from tcm_diag.selection.fitting.likelihoods import Cox
+from tcm_diag.selection.fitting.regression import Regression
 
 _LEVEL = 0.01  # for all items together
 _CENSORED_AN_ITEM = 10

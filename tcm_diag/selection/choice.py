@@ -10,10 +10,10 @@ from tcm_diag.data.study import Study
 from tcm_diag.messages import Message
 from tcm_diag.selection.contingency import Tests
 from tcm_diag.selection.design import Design
-from tcm_diag.selection.regression import Fits, Regression
+from tcm_diag.selection.fitting.regression import Fits, Regression
 
-MOST_CANDIDATES = 200
-FIRTH = "Firth 1993"
+_LEAST_ROOM, _MOST_ROOM = 30, 200
+_EVENTS_A_CANDIDATE = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,8 +46,18 @@ class Choice:
         return self.regression.finite(self.fitted)
 
 
+def room_for(items: int, level: float, events: float) -> int:
+    """How many of the items that pass a screen may go on.
+
+    Where chance alone would pass more than the events can support, a model of them would fit its own
+    patients exactly, by noise.
+    """
+    supported = max(int(events) // _EVENTS_A_CANDIDATE, _LEAST_ROOM)
+    return min(supported, _MOST_ROOM) if level * items > supported else _MOST_ROOM
+
+
 def strongest(
-    p: Floats, level: float, invited: Bools, widths: Ints | None = None, most: int = MOST_CANDIDATES
+    p: Floats, level: float, invited: Bools, most: int, widths: Ints | None = None
 ) -> tuple[Ints, list[Message]]:
     """The invited items and those with p below the level, rising. The weakest go if there are too many.
 
@@ -64,6 +74,7 @@ def strongest(
         "smallest p went on.",
         passed=len(passed),
         count=len(fitting),
+        step="limit",
     )
     return np.sort(fitting), [note] if len(fitting) < len(passed) else []
 
@@ -77,7 +88,7 @@ def estimate_notes(study: Study, regression: Regression, model: Fits) -> list[Me
                 "Separation in {items}: some answers, alone or together, occur only with the event or only "
                 "without it, so ordinary estimates are infinite. The model's estimates are Firth's.",
                 items=[study.items[item].name for item in separated],
-                cites=[FIRTH],
+                step="firth",
             )
         )
     if not model.converged:

@@ -11,11 +11,11 @@ from tcm_diag.kernels.regression.algebra import cholesky
 from tcm_diag.kernels.regression.cox import newton
 from tcm_diag.messages import Message
 from tcm_diag.options import Settings
-from tcm_diag.selection.choice import MOST_CANDIDATES, Choice, strongest
+from tcm_diag.selection.choice import Choice, room_for, strongest
 from tcm_diag.selection.contingency import Tests
 from tcm_diag.selection.design import Design, design_notes
-from tcm_diag.selection.likelihoods import Cox
-from tcm_diag.selection.regression import Regression
+from tcm_diag.selection.fitting.likelihoods import Cox
+from tcm_diag.selection.fitting.regression import Regression
 from tcm_diag.selection.univariate import SCREEN_LEVEL, item_effects, named
 
 STAY_LEVEL = 0.05
@@ -41,8 +41,10 @@ def cox_screen(study: Study, settings: Settings) -> CoxScreen:
     whole, outcome, forced = Design.of(study), Cox.of(study, settings.ties), named(study, settings.keep)
     tests = _univariate_tests(study, outcome, whole)
     invited = (forced | named(study, settings.candidates)) & (tests.df > 0)
-    room = min(max(int(outcome.events.sum()) // _EVENTS_A_TERM, _ALWAYS_ROOM), MOST_CANDIDATES)
-    offered, notes = strongest(tests.p, SCREEN_LEVEL, invited, np.nan_to_num(tests.df).astype(np.int64), room)
+    events, widths = outcome.events.sum(), np.nan_to_num(tests.df).astype(np.int64)
+    room = room_for(len(study.items), SCREEN_LEVEL, outcome.rarer_count)
+    room = min(room, max(int(events) // _EVENTS_A_TERM, _ALWAYS_ROOM))
+    offered, notes = strongest(tests.p, SCREEN_LEVEL, invited, room, widths)
     regression = Regression.of(study, outcome, whole.with_items(offered), settings.seed)
 
     # The order decides which of two collinear items is left out: a forced one never, else the weaker.

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from typing import Self
 
@@ -42,7 +43,7 @@ class Design:
     def __len__(self) -> int:
         return len(self.items)
 
-    @property
+    @cached_property
     def used(self) -> Ints:
         """The items that have a column, rising."""
         return np.unique(self.items)

@@ -5,9 +5,9 @@ import numpy as np
 from tcm_diag.arrays import Bools, Floats
 from tcm_diag.kernels.regression.algebra import cholesky, cholesky_inverse, cholesky_solve
 from tcm_diag.kernels.regression.cox import RiskSets
-from tcm_diag.selection.likelihoods import Cox
-from tcm_diag.selection.regression import Fits, Regression
-from tcm_diag.selection.significance import ChiSquare
+from tcm_diag.selection.fitting.likelihoods import Cox
+from tcm_diag.selection.fitting.regression import Fits, Regression
+from tcm_diag.selection.fitting.significance import ChiSquare
 
 
 def proportional_hazards(regression: Regression, model: Fits) -> dict[int | None, ChiSquare]:

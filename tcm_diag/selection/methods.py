@@ -9,9 +9,8 @@ from tcm_diag.data.study import Study
 from tcm_diag.durations import duration
 from tcm_diag.messages import Message
 from tcm_diag.options import Settings
-from tcm_diag.selection.choice import FIRTH
 from tcm_diag.selection.cox import STAY_LEVEL
-from tcm_diag.selection.imputation import IMPUTATIONS
+from tcm_diag.selection.fitting.imputation import IMPUTATIONS
 from tcm_diag.selection.stepwise import ENTRY_LEVEL, REMOVAL_LEVEL
 from tcm_diag.selection.univariate import SCREEN_LEVEL, named
 
@@ -64,6 +63,7 @@ def describe_cox(
     else:
         if named(study, settings.candidates + settings.keep).all():
             methods.append(Message("All the items entered one multivariable model."))
+            rest = []
         else:
             methods.append(
                 Message(
@@ -72,9 +72,9 @@ def describe_cox(
                     level=SCREEN_LEVEL,
                 )
             )
-            methods += _answers_given(study) + _exemptions(settings.candidates)
+            rest = _answers_given(study) + _exemptions(settings.candidates)
         methods.append(Message("Those with p below {level:.2f} there were kept.", level=STAY_LEVEL))
-        methods += _forced(settings)
+        methods += rest + _forced(settings)
     if shrunk:
         methods.append(
             Message("The risk at the horizon came from a model of the kept items and its baseline hazard.")
@@ -83,19 +83,20 @@ def describe_cox(
     return methods + _regression(study, offered, outcome, False, shrunk)
 
 
-def firth_methods(notes: Iterable[Message]) -> list[Message]:
-    """The sentence on Firth's method, if any of the notes that fits left cites it."""
+def describe_detours(notes: Iterable[Message]) -> list[Message]:
+    """Sentences on the steps that only some data calls for, if the notes that fits left tell of them."""
 
-    def cites_firth(note: Message) -> bool:
-        return (
-            cites_firth(note.values["note"])
-            if "note" in note.values
-            else FIRTH in note.values.get("cites", ())
-        )
+    def step_of(note: Message) -> str | None:
+        return step_of(note.values["note"]) if "note" in note.values else note.values.get("step")
 
-    if not any(map(cites_firth, notes)):
-        return []
-    return [Message("Where there was separation, the estimates were Firth's.", cites=[FIRTH])]
+    sentences = {
+        "limit": Message(
+            "Where more items passed than one model could weigh, those with the smallest p went on."
+        ),
+        "firth": Message("Where there was separation, the estimates were Firth's.", cites=["Firth 1993"]),
+    }
+    steps = set(map(step_of, notes))
+    return [sentence for step, sentence in sentences.items() if step in steps]
 
 
 def _tests(study: Study) -> list[Message]:

@@ -12,11 +12,11 @@ from tcm_diag.data.study import Study
 from tcm_diag.kernels.regression.stepwise import log_chi_square_tail, search
 from tcm_diag.messages import Message
 from tcm_diag.options import Settings
-from tcm_diag.selection.choice import Choice, collinear_notes, estimate_notes, strongest, term_names
+from tcm_diag.selection.choice import Choice, collinear_notes, estimate_notes, room_for, strongest, term_names
 from tcm_diag.selection.design import Design, design_notes
-from tcm_diag.selection.likelihoods import Logistic
-from tcm_diag.selection.regression import Fits, Regression
-from tcm_diag.selection.significance import ChiSquare
+from tcm_diag.selection.fitting.likelihoods import Logistic
+from tcm_diag.selection.fitting.regression import Fits, Regression
+from tcm_diag.selection.fitting.significance import ChiSquare
 from tcm_diag.selection.univariate import SCREEN_LEVEL, named, univariate_tests
 
 ENTRY_LEVEL = 0.05
@@ -57,8 +57,11 @@ def stepwise(study: Study, settings: Settings, levels: Levels = Levels()) -> Ste
         named(study, settings.keep),
     )
     invited = forced | named(study, settings.candidates) | (levels.screen is None)
-    offered, notes = strongest(tests.p, levels.screen or 0, invited)
-    regression = Regression.of(study, Logistic.of(study), whole.with_items(offered), settings.seed)
+    outcome, level = Logistic.of(study), levels.screen or 0
+    offered, notes = strongest(
+        tests.p, level, invited, room_for(len(study.items), level, outcome.rarer_count)
+    )
+    regression = Regression.of(study, outcome, whole.with_items(offered), settings.seed)
     members = [item for item in regression.design.used.tolist() if forced[item]]
     if regression.is_plain:
         regression = regression.collapsed()
@@ -115,7 +118,8 @@ def _adjusted_search(regression: Regression, forced: list[int], levels: Levels) 
     steps: list[Step] = []
     visited = {frozenset(members)}  # adjusted tests are not nested exactly, so the search could cycle
     while True:
-        tests = regression.removal_tests(model, regression.doubtful(model, members, levels.removal))
+        earlier = members[:-1] if steps and steps[-1].entered else members
+        tests = regression.removal_tests(model, regression.doubtful(model, earlier, levels.removal))
         weakest = max(tests, key=lambda item: np.nan_to_num(tests[item].p, nan=1), default=None)
         if weakest is not None and not tests[weakest].p <= levels.removal:
             model = regression.without(model, weakest)
@@ -125,10 +129,11 @@ def _adjusted_search(regression: Regression, forced: list[int], levels: Levels) 
             continue
         outside = np.flatnonzero(~np.isin(regression.owners, regression.owners[model.columns]))
         scores = regression.score_tests(model, outside)
-        for item in sorted(scores, key=lambda item: round(log_chi_square_tail(*scores[item][:2]), 7)):
-            if scores[item].p < _HOPELESS * levels.entry and frozenset([*members, item]) not in visited:
+        tests = {item: score.adjusted() for item, score in scores.items()}
+        for item in sorted(tests, key=lambda item: round(log_chi_square_tail(*tests[item][:2]), 7)):
+            if tests[item].p < _HOPELESS * levels.entry and frozenset([*members, item]) not in visited:
                 larger = regression.fit(np.append(model.columns, regression.columns_of([item])[1:]), model)
-                if (test := regression.test(model, larger)).p < levels.entry:
+                if (test := regression.test(model, larger, scores[item])).p < levels.entry:
                     break
         else:
             return _Path(

@@ -9,8 +9,8 @@ from tcm_diag.models.regression.linear import Linear
 from tcm_diag.options import Settings
 from tcm_diag.selection.choice import estimate_notes
 from tcm_diag.selection.design import Design
-from tcm_diag.selection.likelihoods import Logistic
-from tcm_diag.selection.regression import Regression
+from tcm_diag.selection.fitting.likelihoods import Logistic
+from tcm_diag.selection.fitting.regression import Regression
 
 
 def fit_plain_logistic(study: Study, settings: Settings) -> Predictor:

@@ -16,7 +16,7 @@ from tcm_diag.arrays import Floats
 from tcm_diag.data.study import Study
 from tcm_diag.models.regression.linear import CoxRisk, Linear
 from tcm_diag.selection.choice import Choice
-from tcm_diag.selection.likelihoods import Cox, Logistic
+from tcm_diag.selection.fitting.likelihoods import Cox, Logistic
 from tcm_diag.selection.univariate import SCREEN_LEVEL
 
 _LEAST_FACTOR = 0.05  # above 0, so that the order of the risks stands

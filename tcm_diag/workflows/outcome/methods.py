@@ -9,7 +9,7 @@ from tcm_diag.messages import Message
 from tcm_diag.models.catalogue import CATALOGUE, describe_models
 from tcm_diag.models.outcome import DEFAULT_CUTOFF, is_screened
 from tcm_diag.options import Settings
-from tcm_diag.selection.methods import describe_cox, describe_screen, describe_stepwise, firth_methods
+from tcm_diag.selection.methods import describe_cox, describe_detours, describe_screen, describe_stepwise
 from tcm_diag.workflows.follow_up import describe_follow_up
 from tcm_diag.workflows.syndromes.shared import describe_ranking
 
@@ -46,7 +46,7 @@ def describe_fits(
             if is_plain
             else describe_models([model], settings)
         )
-    return sentences + firth_methods(notes) + _describe_gaps(models, study)
+    return sentences + describe_detours(notes) + _describe_gaps(models, study)
 
 
 def describe_cutoff(rule: str | float | None) -> Message:

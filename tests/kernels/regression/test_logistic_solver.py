@@ -8,8 +8,8 @@ from tcm_diag import Study
 from tcm_diag.kernels.regression.algebra import cholesky, cholesky_inverse, weighted_gram
 from tcm_diag.kernels.regression.logistic import solve_logistic
 from tcm_diag.selection.design import Design
-from tcm_diag.selection.likelihoods import Logistic
-from tcm_diag.selection.regression import Regression
+from tcm_diag.selection.fitting.likelihoods import Logistic
+from tcm_diag.selection.fitting.regression import Regression
 
 
 def cohort(seed, patients=300, columns=5):

@@ -11,8 +11,8 @@ from tcm_diag.result import Result
 from tcm_diag.selection.censoring import weighted
 from tcm_diag.selection.choice import Choice
 from tcm_diag.selection.cox import cox_screen
-from tcm_diag.selection.likelihoods import Likelihood, Logistic
-from tcm_diag.selection.methods import describe_cox, describe_stepwise
+from tcm_diag.selection.fitting.likelihoods import Likelihood, Logistic
+from tcm_diag.selection.methods import describe_cox, describe_detours, describe_stepwise
 from tcm_diag.selection.stepwise import stepwise
 from tcm_diag.workflows.command import Call
 from tcm_diag.workflows.common import make_result
@@ -78,6 +78,7 @@ def run(call: Call) -> Result:
     }
     notes = [*model.notes, *text.cautions(study, tables), *giveaway_notes(tables["summary"])]
     notes += unused_time_notes(study, call.reading)
+    methods += describe_detours(note for note in model.notes if note.values.get("step") == "limit")
     methods += text.ratio_methods(tables)
     recorded = call.recorded([name], model=name)
     return make_result(call, study, recorded, tables, text.findings(study, tables), methods, notes)

@@ -17,10 +17,10 @@ from tcm_diag.options import Settings
 from tcm_diag.selection.choice import Choice
 from tcm_diag.selection.cox import CoxScreen
 from tcm_diag.selection.design import Design
+from tcm_diag.selection.fitting.likelihoods import Likelihood
+from tcm_diag.selection.fitting.ratios import Ratios, each_alone, ratios
+from tcm_diag.selection.fitting.regression import Fits, Regression
 from tcm_diag.selection.hazards import proportional_hazards
-from tcm_diag.selection.likelihoods import Likelihood
-from tcm_diag.selection.ratios import Ratios, each_alone, ratios
-from tcm_diag.selection.regression import Fits, Regression
 from tcm_diag.selection.stepwise import Stepwise
 from tcm_diag.selection.univariate import named, univariate_tests
 

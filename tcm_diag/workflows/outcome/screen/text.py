@@ -8,7 +8,6 @@ from tcm_diag.data.study import Study
 from tcm_diag.data.table import few
 from tcm_diag.durations import duration
 from tcm_diag.messages import Message
-from tcm_diag.selection.choice import FIRTH
 
 Tables: TypeAlias = dict[str, pd.DataFrame]
 
@@ -110,7 +109,7 @@ def ratio_methods(tables: Tables) -> list[Message]:
             Message(
                 "In a model with separation, the estimates are Firth's, and intervals and p values come from "
                 "the profile of the penalised likelihood.",
-                cites=[FIRTH, "Heinze 2002"],
+                cites=["Firth 1993", "Heinze 2002"],
             )
         )
     if is_cox and len(tables["hazards"]):

@@ -17,10 +17,10 @@ from tcm_diag.models.regression.stepwise import fit_stepwise
 from tcm_diag.options import Settings
 from tcm_diag.selection.cox import cox_screen
 from tcm_diag.selection.design import Design
-from tcm_diag.selection.imputation import imputed_sets
-from tcm_diag.selection.likelihoods import Cox, Logistic
-from tcm_diag.selection.ratios import ratios
-from tcm_diag.selection.regression import Regression
+from tcm_diag.selection.fitting.imputation import imputed_sets
+from tcm_diag.selection.fitting.likelihoods import Cox, Logistic
+from tcm_diag.selection.fitting.ratios import ratios
+from tcm_diag.selection.fitting.regression import Regression
 from tcm_diag.selection.stepwise import stepwise
 from tcm_diag.selection.univariate import univariate_tests
 

@@ -15,12 +15,13 @@ from tcm_diag.data.study import Study
 from tcm_diag.kernels.regression.algebra import cholesky, cholesky_inverse, weighted_gram
 from tcm_diag.kernels.regression.tables import collapse
 from tcm_diag.selection.design import Design
-from tcm_diag.selection.imputation import imputed_sets
-from tcm_diag.selection.likelihoods import Likelihood, Logistic
-from tcm_diag.selection.sandwich import design_effects
-from tcm_diag.selection.significance import ChiSquare
+from tcm_diag.selection.fitting.imputation import imputed_sets
+from tcm_diag.selection.fitting.likelihoods import Likelihood, Logistic
+from tcm_diag.selection.fitting.sandwich import design_effects
+from tcm_diag.selection.fitting.significance import ChiSquare, ScoreTest
 
 INTERCEPT = -1  # in place of an item
+_SURE = 10  # a Wald p this many times below a level means that the likelihood ratio's is below it too
 _DEPENDENT = 1e-9  # the share of a column's variance that a model may leave by rounding alone
 
 
@@ -161,46 +162,45 @@ class Regression:
             inflations = np.nan_to_num(total / within.mean(axis=0), nan=1, posinf=1)
         return Spread(np.sqrt(total), df, effects.mean(axis=0), inflations)
 
-    def test(self, smaller: Fits, larger: Fits) -> ChiSquare:
-        """The likelihood-ratio test of the one item that the larger model adds."""
+    def test(self, smaller: Fits, larger: Fits, score: ScoreTest | None = None) -> ChiSquare:
+        """The likelihood-ratio test of the one item that the larger model adds; `score` may be known."""
         ratio = max(2 * (larger.log_likelihood - smaller.log_likelihood), 0.0)
         if self.is_plain:
             return ChiSquare(ratio, len(larger.columns) - len(smaller.columns))
-        added = larger.columns[~np.isin(larger.columns, smaller.columns)]
-        return next(iter(self.score_tests(smaller, added, ratio).values()))
+        if score is None:
+            (score,) = self.score_tests(smaller, np.setdiff1d(larger.columns, smaller.columns)).values()
+        return score.adjusted(ratio)
 
-    def score_tests(self, model: Fits, columns: Ints, ratio: float | None = None) -> dict[int, ChiSquare]:
-        """For each item of these columns, the test of adding it to the model.
-
-        The statistic is divided by the item's design effect (Rao and Scott 1984) and pooled over the sets
-        (Li, Raghunathan and Rubin 1991). A mean likelihood `ratio` takes the place of the score statistic.
-        """
+    def score_tests(self, model: Fits, columns: Ints) -> dict[int, ScoreTest]:
+        """For each item of these columns, the test of adding it to the model."""
         basis, residuals, variances, inverses = self._linearised(model)
-        tables, owners, count = self.sets[:, columns], self.owners[columns], len(self.sets)
-        cleared = tables - tables @ (basis * variances).transpose(0, 2, 1) @ inverses @ basis
-        deviations, whole = np.sqrt(variances), np.einsum("scr,scr,sr->c", tables, tables, variances[:, 0])
+        cleared, owners, count = self.sets[:, columns], self.owners[columns], len(self.sets)
+        negligible = _DEPENDENT * (cleared[0] ** 2 @ variances[0, 0])
+        cleared -= cleared @ (basis * variances).transpose(0, 2, 1) @ inverses @ basis
         places = {item: (owners == item).nonzero()[0] for item in dict.fromkeys(owners.tolist())}
-        for item, own in places.items():  # to uncorrelated columns with an information of 1
-            scaled = cleared[:, own] * deviations
-            sizes, axes = np.linalg.eigh((scaled @ scaled.transpose(0, 2, 1)).sum(axis=0))
-            real = sizes > _DEPENDENT * whole[own].max()
-            places[item] = own[: real.sum()]
-            cleared[:, places[item]] = (axes[:, real] * np.sqrt(count / sizes[real])).T @ cleared[:, own]
-        scores = (cleared @ residuals.transpose(0, 2, 1))[:, :, 0]
+        for own in places.values():
+            if len(own) > 1:  # an item's dummies become uncorrelated, so that their statistics add up
+                part = cleared[:, own]
+                information = ((part * variances) @ part.transpose(0, 2, 1)).sum(axis=0)
+                cleared[:, own], negligible[own] = (
+                    np.linalg.eigh(information)[1].T @ part,
+                    negligible[own].max(),
+                )
+        information = (cleared**2 @ variances.transpose(0, 2, 1)).mean(axis=0)[:, 0]
+        is_real = information > negligible
+        scores = (cleared @ residuals.transpose(0, 2, 1))[:, :, 0] / np.sqrt(
+            np.where(is_real, information, 1)
+        )
         effects = self._design_effects(cleared, residuals, variances, len(model.columns)).mean(axis=0)
-        squares, between = (scores**2).mean(axis=0), scores.var(axis=0)
-
-        def pooled(own: Ints) -> ChiSquare:
-            if not (df := len(own)):
-                return ChiSquare(0.0, 0)
-            statistic = (squares[own].sum() if ratio is None else ratio) - between[own].sum()
-            increase = between[own].sum() / effects[own].sum() * (count + 1) / max(count - 1, 1)
-            draws, scale_df = df * (count - 1), self.residual_df(len(model.columns) + df)
-            if increase > _DEPENDENT:
-                scale_df = 1 / (1 / scale_df + 1 / (4 + (draws - 4) * (1 + (1 - 2 / draws) / increase) ** 2))
-            return ChiSquare(max(statistic, 0) / effects[own].mean() / (1 + increase), df, scale_df)
-
-        return {item: pooled(own) for item, own in places.items()}
+        figures = is_real * np.array(
+            [np.ones(len(columns)), (scores**2).mean(axis=0), effects, scores.var(axis=0)]
+        )
+        tests = {}
+        for item, own in places.items():
+            df, statistic, effect, between = figures[:, own].sum(axis=1).tolist()
+            left = self.residual_df(len(model.columns) + int(df))
+            tests[item] = ScoreTest(statistic, int(df), effect / (df or 1), between, count, left)
+        return tests
 
     def removal_tests(self, model: Fits, items: list[int] | None = None) -> dict[int, ChiSquare]:
         """The test of leaving each item, or each of these, out of the model. Separation does not upset it."""
@@ -220,7 +220,7 @@ class Regression:
             statistics = np.nan_to_num((model.coefficients.mean(axis=0) / errors) ** 2, posinf=0)
 
         def is_certain(own: Bools) -> bool:
-            return ChiSquare(statistics[own].max(), int(own.sum()), df[own].min()).p < level / 50
+            return ChiSquare(statistics[own].max(), int(own.sum()), df[own].min()).p < level / _SURE
 
         return [item for item in items if not is_certain(self.owners[model.columns] == item)]
 

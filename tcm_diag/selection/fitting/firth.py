@@ -12,7 +12,7 @@ from tcm_diag.kernels.regression.algebra import cholesky, cholesky_solve
 
 _MOST_STEPS = 200
 _MOST_HALVINGS = 30
-_SETTLED = 1e-10  # twice the gain that a further step promises
+_SETTLED = 1e-9  # twice the gain that a further step promises
 
 
 class Penalised(NamedTuple):

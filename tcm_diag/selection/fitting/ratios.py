@@ -10,9 +10,9 @@ from scipy.special import stdtr, stdtrit
 from tcm_diag.arrays import Array, Bools, Floats
 from tcm_diag.data.study import Study
 from tcm_diag.selection.design import Design
-from tcm_diag.selection.firth import profile
-from tcm_diag.selection.likelihoods import Likelihood
-from tcm_diag.selection.regression import Fits, Regression
+from tcm_diag.selection.fitting.firth import profile
+from tcm_diag.selection.fitting.likelihoods import Likelihood
+from tcm_diag.selection.fitting.regression import Fits, Regression
 
 
 class Ratios(NamedTuple):

@@ -13,8 +13,8 @@ from tcm_diag.data.study import Study
 from tcm_diag.kernels.regression import cox, logistic
 from tcm_diag.kernels.regression.algebra import cholesky, cholesky_inverse, combine, weighted_gram
 from tcm_diag.kernels.regression.firth import firth, separated_columns
-from tcm_diag.selection.firth import Penalised, maximise
-from tcm_diag.selection.sandwich import design_effects
+from tcm_diag.selection.fitting.firth import Penalised, maximise
+from tcm_diag.selection.fitting.sandwich import design_effects
 
 _LONG_STEP = 0.02  # in log hazard ratio across a column's range; an infinite estimate steps by about 1
 _CELLS_AT_ONCE = 500_000

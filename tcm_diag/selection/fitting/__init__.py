@@ -1,0 +1,1 @@
+"""Logistic and Cox models of given items: their fits, tests and intervals."""
