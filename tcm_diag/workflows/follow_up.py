@@ -62,6 +62,28 @@ def allowing_for_censoring(study: Study) -> Study:
     return replace(study, weights=weights, notes=(*study.notes, *notes))
 
 
+def cases_and_controls(study: Study) -> Study:
+    """The patients of known outcome, for comparing those with the event to those without.
+
+    Such a comparison needs no weights, as in a case-control study, unless an item predicts censoring.
+    """
+    if not (count := int(study.censored.sum())):
+        return study
+    if len(items := model_censoring(study).items):
+        raise InputError(
+            "The length of follow-up depends on {items}, which would then seem to bear on the outcome. Use "
+            "`tcm-diag screen`, whose Cox models allow for that, or give an earlier --horizon.",
+            items=[study.items[item].name for item in items],
+        )
+    note = Message(
+        "Follow-up ended before the horizon in {count} rows. No item predicts that, so the others are "
+        "compared as cases and controls. Their share of cases overstates the risk.",
+        count=count,
+    )
+    left_out = {**study.left_out, Message("Follow-up ended before the horizon"): count}
+    return replace(study.take(~study.censored), left_out=left_out, notes=(*study.notes, note))
+
+
 def describe_follow_up(study: Study, models: Iterable[str] = ()) -> list[Message]:
     """Methods sentences on the horizon and the weights, and on those of the models that cannot use them."""
     if study.horizon is None:

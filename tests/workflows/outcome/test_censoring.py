@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tcm_diag import InputError, calibrate, crossval, fit, load_model, read_study, screen
+from tcm_diag import InputError, calibrate, crossval, fit, load_model, read_study, screen, select
 from tcm_diag.metrics.cutoffs import youden_cutoff
 from tcm_diag.metrics.diagnosis import diagnostic_rates
 from tcm_diag.metrics.survival import kaplan_meier
@@ -167,3 +167,10 @@ def test_a_subgroup_with_shorter_follow_up_has_weights_of_its_own():
     result = crossval(pd.concat(parts), by="hospital", items="x", **QUICK, **FLAGS)
     rates = (result.subgroups["tp"] + result.subgroups["fn"]) / 600
     assert rates.tolist() == pytest.approx([observed_risk(part) for part in parts])
+
+
+def test_select_compares_cases_with_controls_unless_an_item_predicts_censoring(table):
+    options = FLAGS | {"method": "ig", "k": 1, "resamples": 0}
+    assert select(table, **options).ranking["item"].tolist() == ["x"]
+    with pytest.raises(InputError, match="depends on x"):
+        select(followed(1500, dependence=0.6)[0], **options)

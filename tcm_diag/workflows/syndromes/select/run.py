@@ -20,6 +20,7 @@ from tcm_diag.validation.loop import resample
 from tcm_diag.validation.splits import hold_outs, shuffled_rows
 from tcm_diag.workflows.command import Call
 from tcm_diag.workflows.common import cooccurrence, make_result, open_study
+from tcm_diag.workflows.follow_up import cases_and_controls
 from tcm_diag.workflows.syndromes import shared
 
 _FEWER_TREES = 5  # a resample's forest is this many times smaller
@@ -28,7 +29,7 @@ _EQUAL = 1e-13  # scores that differ only by the order of their sums
 
 def run(call: Call) -> Result:
     methods, resamples, jobs, progress = list(call["method"]), call["resamples"], call["jobs"], call.progress
-    study = _without_censored(open_study(call["data"], call.reading))
+    study = cases_and_controls(open_study(call["data"], call.reading))
     shared.require_variety(study)
     (k,), notes = shared.subset_sizes([call["k"]], study)
     settings = replace(call.settings, k=k)
@@ -66,20 +67,6 @@ def run(call: Call) -> Result:
         _findings(tables, study, k),
         _methods(methods, settings, resamples, study),
         notes,
-    )
-
-
-def _without_censored(study: Study) -> Study:
-    """The patients whose outcome is known, with the others counted as left out."""
-    if not (count := int(study.censored.sum())):
-        return study
-    return replace(
-        study.take(~study.censored),
-        left_out={**study.left_out, Message("Follow-up ended before the horizon"): count},
-        notes=(
-            *study.notes,
-            Message("Patients left out because follow-up ended before the horizon: {count}.", count=count),
-        ),
     )
 
 
