@@ -13,7 +13,7 @@ HEAD = """# Written by .ci/write_stub.py from the declarations of the options. D
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from tcm_diag.data.scale import Scale
+from tcm_diag.data.scales.scale import Scale
 from tcm_diag.models.model import Model
 from tcm_diag.report.files import Place
 from tcm_diag.result import Result

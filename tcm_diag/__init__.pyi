@@ -11,7 +11,7 @@ from .api import predict as predict
 from .api import screen as screen
 from .api import select as select
 from .data.read import read_study as read_study
-from .data.scale import load_scale as load_scale
+from .data.scales.scale import load_scale as load_scale
 from .data.simulate import simulate as simulate
 from .data.study import Study as Study
 from .estimators.calibrated import CalibratedClassifier as CalibratedClassifier

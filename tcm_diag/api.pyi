@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from tcm_diag.data.scale import Scale
+from tcm_diag.data.scales.scale import Scale
 from tcm_diag.models.model import Model
 from tcm_diag.report.files import Place
 from tcm_diag.result import Result
@@ -41,7 +41,7 @@ def manuscript(
     horizon: float | None = None,
     items: str | Sequence[str] | None = None,
     exclude: str | Sequence[str] | None = None,
-    id: str | None = None,
+    id: str | Sequence[str] | None = None,
     group: str | None = None,
     split: str | Sequence[str] | None = None,
     positive: object | None = None,
@@ -125,7 +125,7 @@ def manuscript(
         Use only these columns as items.
     exclude : str | Sequence[str], optional
         Leave these columns out.
-    id : str, optional
+    id : str | Sequence[str], optional
         The column that identifies a patient.
     group : str, optional
         Rows with one value here stay in one fold.
@@ -188,7 +188,7 @@ def check(
     horizon: float | None = None,
     items: str | Sequence[str] | None = None,
     exclude: str | Sequence[str] | None = None,
-    id: str | None = None,
+    id: str | Sequence[str] | None = None,
     group: str | None = None,
     split: str | Sequence[str] | None = None,
     positive: object | None = None,
@@ -229,7 +229,7 @@ def check(
         Use only these columns as items.
     exclude : str | Sequence[str], optional
         Leave these columns out.
-    id : str, optional
+    id : str | Sequence[str], optional
         The column that identifies a patient.
     group : str, optional
         Rows with one value here stay in one fold.
@@ -289,7 +289,7 @@ def describe(
     horizon: float | None = None,
     items: str | Sequence[str] | None = None,
     exclude: str | Sequence[str] | None = None,
-    id: str | None = None,
+    id: str | Sequence[str] | None = None,
     group: str | None = None,
     split: str | Sequence[str] | None = None,
     positive: object | None = None,
@@ -333,7 +333,7 @@ def describe(
         Use only these columns as items.
     exclude : str | Sequence[str], optional
         Leave these columns out.
-    id : str, optional
+    id : str | Sequence[str], optional
         The column that identifies a patient.
     group : str, optional
         Rows with one value here stay in one fold.
@@ -399,7 +399,7 @@ def select(
     horizon: float | None = None,
     items: str | Sequence[str] | None = None,
     exclude: str | Sequence[str] | None = None,
-    id: str | None = None,
+    id: str | Sequence[str] | None = None,
     group: str | None = None,
     split: str | Sequence[str] | None = None,
     positive: object | None = None,
@@ -447,7 +447,7 @@ def select(
         Use only these columns as items.
     exclude : str | Sequence[str], optional
         Leave these columns out.
-    id : str, optional
+    id : str | Sequence[str], optional
         The column that identifies a patient.
     group : str, optional
         Rows with one value here stay in one fold.
@@ -518,7 +518,7 @@ def evaluate(
     horizon: float | None = None,
     items: str | Sequence[str] | None = None,
     exclude: str | Sequence[str] | None = None,
-    id: str | None = None,
+    id: str | Sequence[str] | None = None,
     group: str | None = None,
     split: str | Sequence[str] | None = None,
     positive: object | None = None,
@@ -582,7 +582,7 @@ def evaluate(
         Use only these columns as items.
     exclude : str | Sequence[str], optional
         Leave these columns out.
-    id : str, optional
+    id : str | Sequence[str], optional
         The column that identifies a patient.
     group : str, optional
         Rows with one value here stay in one fold.
@@ -664,7 +664,7 @@ def compare(
     horizon: float | None = None,
     items: str | Sequence[str] | None = None,
     exclude: str | Sequence[str] | None = None,
-    id: str | None = None,
+    id: str | Sequence[str] | None = None,
     group: str | None = None,
     split: str | Sequence[str] | None = None,
     positive: object | None = None,
@@ -743,7 +743,7 @@ def compare(
         Use only these columns as items.
     exclude : str | Sequence[str], optional
         Leave these columns out.
-    id : str, optional
+    id : str | Sequence[str], optional
         The column that identifies a patient.
     group : str, optional
         Rows with one value here stay in one fold.
@@ -811,7 +811,7 @@ def screen(
     horizon: float | None = None,
     items: str | Sequence[str] | None = None,
     exclude: str | Sequence[str] | None = None,
-    id: str | None = None,
+    id: str | Sequence[str] | None = None,
     group: str | None = None,
     split: str | Sequence[str] | None = None,
     positive: object | None = None,
@@ -861,7 +861,7 @@ def screen(
         Use only these columns as items.
     exclude : str | Sequence[str], optional
         Leave these columns out.
-    id : str, optional
+    id : str | Sequence[str], optional
         The column that identifies a patient.
     group : str, optional
         Rows with one value here stay in one fold.
@@ -943,7 +943,7 @@ def crossval(
     horizon: float | None = None,
     items: str | Sequence[str] | None = None,
     exclude: str | Sequence[str] | None = None,
-    id: str | None = None,
+    id: str | Sequence[str] | None = None,
     group: str | None = None,
     split: str | Sequence[str] | None = None,
     positive: object | None = None,
@@ -1028,7 +1028,7 @@ def crossval(
         Use only these columns as items.
     exclude : str | Sequence[str], optional
         Leave these columns out.
-    id : str, optional
+    id : str | Sequence[str], optional
         The column that identifies a patient.
     group : str, optional
         Rows with one value here stay in one fold.
@@ -1109,7 +1109,7 @@ def calibrate(
     horizon: float | None = None,
     items: str | Sequence[str] | None = None,
     exclude: str | Sequence[str] | None = None,
-    id: str | None = None,
+    id: str | Sequence[str] | None = None,
     group: str | None = None,
     split: str | Sequence[str] | None = None,
     positive: object | None = None,
@@ -1192,7 +1192,7 @@ def calibrate(
         Use only these columns as items.
     exclude : str | Sequence[str], optional
         Leave these columns out.
-    id : str, optional
+    id : str | Sequence[str], optional
         The column that identifies a patient.
     group : str, optional
         Rows with one value here stay in one fold.
@@ -1277,7 +1277,7 @@ def fit(
     horizon: float | None = None,
     items: str | Sequence[str] | None = None,
     exclude: str | Sequence[str] | None = None,
-    id: str | None = None,
+    id: str | Sequence[str] | None = None,
     group: str | None = None,
     split: str | Sequence[str] | None = None,
     positive: object | None = None,
@@ -1367,7 +1367,7 @@ def fit(
         Use only these columns as items.
     exclude : str | Sequence[str], optional
         Leave these columns out.
-    id : str, optional
+    id : str | Sequence[str], optional
         The column that identifies a patient.
     group : str, optional
         Rows with one value here stay in one fold.
@@ -1426,10 +1426,12 @@ def predict(
     *,
     explain: bool = False,
     labels: str | None = None,
-    id: str | None = None,
+    id: str | Sequence[str] | None = None,
     split: str | Sequence[str] | None = None,
     positive: object | None = None,
     na: object | None = None,
+    blank: object | None = None,
+    frequency: str | None = None,
     missing: str = 'impute',
     sheet: str | int | None = None,
     encoding: str | None = None,
@@ -1454,7 +1456,7 @@ def predict(
         Show the answers that raised and lowered each probability.
     labels : str, optional
         One column that lists each patient's true syndromes.
-    id : str, optional
+    id : str | Sequence[str], optional
         The column that identifies a patient.
     split : str | Sequence[str], optional
         A column that lists a patient's symptoms in one cell.
@@ -1462,6 +1464,10 @@ def predict(
         The value that means yes.
     na : object, optional
         Codes that mean missing, or none if there are none.
+    blank : object, optional
+        What an empty cell means.
+    frequency : str, optional
+        Each row stands for that many patients.
     missing : str, default 'impute'
         What to do about missing answers.
     sheet : str | int, optional

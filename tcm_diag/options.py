@@ -180,7 +180,7 @@ HORIZON = Option(
 )
 ITEMS = Option("items", Columns(), Message("Items"), Message("Use only these columns as items."))
 EXCLUDE = Option("exclude", Columns(), Message("Columns to leave out"), Message("Leave these columns out."))
-ID = Option("id", Column(), Message("Identifier"), Message("The column that identifies a patient."))
+ID = Option("id", Columns(), Message("Identifier"), Message("The column that identifies a patient."))
 GROUP = Option(
     "group", Column(), Message("Groups for the folds"), Message("Rows with one value here stay in one fold.")
 )

@@ -30,6 +30,7 @@ class Problem:
     stops: bool = False  # no analysis will start until it is settled
     remedies: tuple[Remedy, ...] = ()
     option: str = ""  # the setting at fault, by its Python name
+    question: Message | None = None  # the sentence without the flags of its remedies
 
 
 class InputError(ValueError):

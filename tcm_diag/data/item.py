@@ -1,9 +1,13 @@
 """One question of a questionnaire."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
+from tcm_diag.data.words import SIGNS, YES_NO, key
+
 Kind: TypeAlias = Literal["binary", "graded", "categorical", "numeric"]
+
+_NO_YES = {"zh": ("无", "有"), "en": ("No", "Yes")}
 
 
 @dataclass(frozen=True)
@@ -18,13 +22,36 @@ class Item:
     declared: bool = False  # a scale fixes its values or span; otherwise they are only those seen
     span: tuple[float, ...] = ()  # a numeric item's lowest and highest answer
     unit: str = ""  # what followed a numeric item's numbers, as in 45岁
-    spellings: tuple[tuple[str, float], ...] = ()  # other ways to write each value
-    missing: tuple[str, ...] = ()  # codes that mean missing
-    ticks: bool = False  # a blank meant no
+    spellings: tuple[tuple[str, float], ...] = ()  # the cells that stand for each value
+    missing: tuple[str, ...] = ()  # the cells that mean missing
+    ticks: bool = False  # a blank is the lowest answer
     aliases: tuple[str, ...] = ()  # other headers for it
     depends_on: tuple[str, ...] = ()  # the headers of the column that says whom it applies to
     applies: tuple[tuple[str, bool], ...] = ()  # for each answer in that column
+    skipped: float | None = None  # the value of a patient to whom it does not apply; None is a gap
+    blank: str = ""  # "no" or "missing", where the user said so
+    comma: bool = False  # a comma in its numbers marks decimals
+    limits: tuple[tuple[str, float], ...] = ()  # cells such as <5, and the number that stands for each
+    real_codes: bool = False  # its numbers that look like codes for missing are real
+    refused: tuple[float, ...] = field(default=(), kw_only=True)  # a new file's numbers that cannot be true
+    dimension: str = ""  # the code of its part of the questionnaire
+    translations: tuple[tuple[str, tuple[str, ...]], ...] = ()  # a language, and the levels in it
+
+    @property
+    def is_yes_no(self) -> bool:
+        """Whether its two answers are no and yes, rather than two categories such as 女 and 男."""
+        if self.kind != "binary":
+            return False
+        meanings = [YES_NO.get(word, SIGNS.get(word)) for word in map(key, self.levels)]
+        return meanings == [0, 1] or ("yes", 1) in self.spellings
 
     def answer(self, value: float) -> str:
         """A stored number as the user knows it."""
-        return self.levels[self.values.index(value)] if value in self.values else f"{value:g}"
+        if value in self.values:
+            return self.levels[self.values.index(value)]
+        return next((text for text, number in self.limits if number == value), f"{value:g}")
+
+    def answers_in(self, lang: str) -> tuple[str, ...]:
+        """What each value is called in a language, as far as that is known."""
+        plain = self.is_yes_no and all(key(x) in SIGNS or key(x).isdigit() for x in self.levels)
+        return dict(self.translations).get(lang) or (_NO_YES[lang] if plain else self.levels)

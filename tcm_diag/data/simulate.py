@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from tcm_diag.arrays import Array, Bools, Floats
-from tcm_diag.data.scale import Scale, ScaleItem, Syndrome, load_scale
+from tcm_diag.data.scales.scale import Scale, ScaleItem, Syndrome, load_scale
 from tcm_diag.data.simulate_outcome import simulate_outcome, simulated_ids, start_simulation
 
 __all__ = ["simulate", "simulate_outcome"]
@@ -49,7 +49,26 @@ _GRADE_STEP = 1.2  # log odds between one grade and the next
 
 
 def simulate(patients: int = 919, seed: int = 0) -> pd.DataFrame:
-    """A simulated cohort: an identifier, the gastritis scale's items as its codes, and six syndromes."""
+    """Simulate a cohort, for learning the commands. No figure from it is clinical evidence.
+
+    Parameters
+    ----------
+    patients : int, default 919
+        How many.
+    seed : int, default 0
+        The same seed gives the same cohort.
+
+    Returns
+    -------
+    DataFrame
+        An identifier, the gastritis scale's 113 items as its codes, and six syndromes.
+
+    Examples
+    --------
+    >>> from tcm_diag import simulate
+    >>> simulate(200).shape
+    (200, 120)
+    """
     rng = start_simulation(patients, seed)
     scale = load_scale()
     syndromes = [syndrome for syndrome in scale.syndromes if syndrome.evidence_for]

@@ -10,6 +10,7 @@ from typing import Self
 import numpy as np
 
 from tcm_diag.arrays import Array, Bools, Floats, Ints
+from tcm_diag.data.codebook import Codebook
 from tcm_diag.data.item import Item
 from tcm_diag.messages import Message
 from tcm_diag.problems import InputError
@@ -20,7 +21,38 @@ _LARGEST = 1e302  # ranges and sums of larger answers overflow
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Study:
-    """Answers and labels. One clinical outcome is a label matrix with one column."""
+    """Patients' answers and labels, as `read_study` returns them. Every analysis can take one.
+
+    Attributes
+    ----------
+    X : ndarray of shape (rows, items)
+        The answers as numbers. NaN is a missing answer.
+    Y : ndarray of bool, of shape (rows, labels)
+        The syndromes. One clinical outcome is a single column.
+    items : tuple of Item
+        Each has a `name`, a `kind`, its `values`, and the `levels` that name them.
+    labels : tuple of str
+        The names of the columns of `Y`.
+    rows : ndarray of int
+        Where each row stands in the file, as a spreadsheet numbers them.
+    ids : ndarray of str, or None
+        The patients' identifiers.
+    patients : ndarray of int, or None
+        Rows with one number are one patient's visits. None if no patient repeats.
+    groups : ndarray of int, or None
+        Rows with one number stay in one fold.
+    time : ndarray, or None
+        Follow-up, cut at `horizon`. `Y` is then the event by the horizon.
+    notes : tuple of str
+        What was set aside, assumed or left out in reading.
+
+    Examples
+    --------
+    >>> from tcm_diag import read_study, simulate
+    >>> study = read_study(simulate(200))
+    >>> study.X.shape, study.labels[0]
+    ((200, 113), '脾胃湿热')
+    """
 
     X: Floats  # (patients, items), float64; NaN is a missing answer
     Y: Bools  # (patients, labels)
@@ -29,7 +61,6 @@ class Study:
     rows: Ints  # where each patient stands in the file, as a spreadsheet numbers its rows
     ids: Array | None = None  # identifiers, as text
     groups: Ints | None = None  # rows with one number stay in one fold
-    codings: tuple[Item, ...] = ()  # of the labels for which --positive said what means yes
     time: Floats | None = None  # follow-up, cut at the horizon; Y is then the event by the horizon
     horizon: float | None = None
     time_column: str | None = None
@@ -46,6 +77,8 @@ class Study:
     label_levels: dict[str, tuple[str, ...]] = field(default_factory=dict)  # label: its words for no and yes
     follow_up: Floats | None = None  # the time column as it stands, with or without a horizon
     events: Bools | None = None  # whose follow-up ended in the event
+    codebook: Codebook | None = None  # how its file was read
+    assumptions: tuple[Message, ...] = ()  # what that reading took for granted; they are among the notes too
 
     @classmethod
     def from_arrays(

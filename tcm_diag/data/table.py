@@ -76,11 +76,25 @@ class Column:
 
     def parsed(self) -> tuple[Floats, dict[int, str]]:
         """Each distinct cell's number or NaN, and by place the normal spelling of those that have none."""
+        numbers, words = self._parsed
+        return numbers.copy(), dict(words)
+
+    @cached_property
+    def _parsed(self) -> tuple[Floats, dict[int, str]]:
         if self.distinct.dtype != object:
-            return self.distinct.copy(), dict.fromkeys(np.flatnonzero(self.blank).tolist(), "")
+            return self.distinct, dict.fromkeys(np.flatnonzero(self.blank).tolist(), "")
         words = all_normal(self.texts)
         numbers = np.array([float(word) if is_number(word) else np.nan for word in words], float)
         return numbers, {place: words[place] for place in np.flatnonzero(np.isnan(numbers)).tolist()}
+
+    def key(self, place: int) -> str:
+        """One distinct cell in the spelling under which a codebook lists it."""
+        numbers, words = self._parsed
+        return words[place] if place in words else number_text(numbers[place])
+
+    @cached_property
+    def keys(self) -> list[str]:
+        return [self.key(place) for place in range(len(self.distinct))]
 
     def take(self, rows: Array) -> Self:
         codes = self.codes[rows]
@@ -101,6 +115,7 @@ class Table:
     left_out: dict[Message, int] = field(default_factory=dict)
     files: tuple[Path, ...] = ()  # every file that was read for it, the data file first
     weight: str = ""  # the column by which the file itself weights its rows, as SPSS's WEIGHT BY does
+    simulated: bool = False
 
     def __len__(self) -> int:
         return len(self.rows)

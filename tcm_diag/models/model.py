@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 
 from tcm_diag.arrays import Bools, Floats, Ints
+from tcm_diag.data.codebook import Codebook
 from tcm_diag.data.item import Item
-from tcm_diag.data.new_patients import read_patients
+from tcm_diag.data.read import read_patients
 from tcm_diag.data.study import Study, require_moderate
 from tcm_diag.models.base import Predictor
 from tcm_diag.problems import InputError
@@ -47,35 +48,39 @@ class Model:
     calibrator: str | None
     predictor: Predictor
     width: int  # how many items it was trained on
-    items: tuple[Item, ...]
+    codebook: Codebook  # how its items and labels were read, and so how the next file is
     typical: Floats  # stands in for a missing answer, unless the predictor deals with gaps itself
     usual: tuple[Floats, ...]  # for each item, training answers and their shares, as two rows
     labels: tuple[str, ...]
-    codings: tuple[Item, ...]  # of the labels whose yes had to be named
     cutoffs: Floats  # a probability of this or more diagnoses
     time: str | None
     horizon: float | None
-    titles: dict[str, dict[str, str]]
     training: dict[str, Any]  # settings, numbers of patients, whether they were simulated, versions
 
     @classmethod
     def of(cls, predictor: Predictor, study: Study, **about: Any) -> Self:
         """`about` holds the fields that the predictor and its training patients do not give."""
         used = study.with_items(predictor.used)
-        names = {*used.item_names, *study.labels}
+        codebook = study.codebook or Codebook(titles=study.titles)
         return cls(
             predictor=predictor,
             width=len(study.items),
-            items=used.items,
+            codebook=codebook.narrowed(used.items, study.labels),
             typical=np.zeros(len(used.items)) if predictor.takes_gaps else used.typical_answers(),
             usual=tuple(map(_usual_answers, used.X.T, used.items)),
             labels=study.labels,
-            codings=study.codings,
             time=study.time_column,
             horizon=study.horizon,
-            titles={name: titles for name, titles in study.titles.items() if name in names},
             **about,
         )
+
+    @property
+    def items(self) -> tuple[Item, ...]:
+        return self.codebook.items
+
+    @property
+    def titles(self) -> dict[str, dict[str, str]]:
+        return self.codebook.titles
 
     def __repr__(self) -> str:
         kind = "simulated patients" if self.training["simulated"] else "patients"
@@ -155,14 +160,8 @@ class Model:
                 )
             return self._own_part(patients)
         source = pd.DataFrame([patients]) if isinstance(patients, dict | pd.Series) else patients
-        options: dict[str, Any] = {
-            "titles": self.titles,
-            "codings": self.codings,
-            "time": self.time,
-            "horizon": self.horizon,
-            "label_column": labels,
-        }
-        study, known = read_patients(source, self.items, self.labels, **options | reading)
+        codebook = self.codebook if self.labels else replace(self.codebook, labels=())
+        study, known = read_patients(source, codebook, labels=labels, horizon=self.horizon, **reading)
         return replace(study, simulated=study.simulated or self.training["simulated"]), known
 
     def _own_part(self, study: Study) -> tuple[Study, Bools]:

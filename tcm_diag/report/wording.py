@@ -151,6 +151,8 @@ class Wording:
         """A code or a boolean in words. Anything else is the user's own, and stays as it is."""
         if isinstance(value, bool):
             return self.say(YES if value else NO)
+        if isinstance(value, Message):
+            return self.say(value)
         if (column, value) == ("item", _INTERCEPT):
             return self.say(Message("Intercept"))
         if column == "folds" and str(value).isdecimal():

@@ -8,10 +8,9 @@ import numpy as np
 from scipy.special import chdtrc
 
 from tcm_diag.arrays import Bools, Floats, Ints
-from tcm_diag.data.scale import loose_name
 from tcm_diag.data.study import Study
 from tcm_diag.data.table import MAX_COLUMNS, few
-from tcm_diag.data.words import bare
+from tcm_diag.data.words import bare, loose_name
 from tcm_diag.kernels.regression.logistic import newton
 from tcm_diag.kernels.regression.tables import tabulate
 from tcm_diag.problems import InputError

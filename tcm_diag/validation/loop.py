@@ -34,7 +34,9 @@ def resample(
     The test labels are withheld. Missing answers on both sides are filled in from the training rows, unless
     `gaps` says that the work deals with them itself. Censoring weights come from the training rows too.
     """
-    anonymous = replace(study, ids=None, subgroups={}, files=())  # workers may be other machines
+    anonymous = replace(
+        study, ids=None, subgroups={}, files=(), codebook=None
+    )  # workers may be other machines
     fill = not gaps and bool(np.isnan(study.X).any())
     return run_all(partial(_one_split, work, anonymous, fill), splits, jobs, progress)
 

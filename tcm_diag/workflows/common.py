@@ -15,7 +15,7 @@ import pandas as pd
 
 from tcm_diag import __version__
 from tcm_diag.data.read import read_study
-from tcm_diag.data.scale import load_scale
+from tcm_diag.data.scales.scale import load_scale
 from tcm_diag.data.simulate import simulate
 from tcm_diag.data.simulate_outcome import simulate_outcome
 from tcm_diag.data.study import Study

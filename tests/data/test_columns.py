@@ -123,9 +123,9 @@ def listed(frame, names, separator):
 @pytest.mark.parametrize("separator", ["，", "、", ";", " ", "+"])
 def test_syndromes_in_one_cell(clean, write, assert_clean, separator):
     frame = clean.iloc[:, :7].assign(证型=listed(clean, clean.columns[7:], separator))
-    assert assert_clean(write(frame), labels="证型").labels == tuple(clean.columns[7:])
-    assert_clean(write(frame))
-    one = read_study(frame, outcome="肝气郁滞")
+    assert assert_clean(write(frame), labels="证型", blank="证型=no").labels == tuple(clean.columns[7:])
+    assert_clean(write(frame), blank="no")
+    one = read_study(frame, outcome="肝气郁滞", blank={"证型": "no"})
     assert (one.Y[:, 0].tolist(), len(one.items)) == (clean["肝气郁滞"].tolist(), 6)
 
 
@@ -138,7 +138,7 @@ def test_symptoms_in_one_cell(clean, assert_clean):
 def test_other_syndromes_are_not_items(clean):
     assert len(read_study(clean, labels="脾胃湿热，肝气郁滞").items) == 6
     assert len(read_study(clean, outcome="damp_heat").items) == 6
-    assert len(read_study(clean, outcome="脾胃湿热", scale="none").items) == 8
+    assert len(read_study(clean, outcome="脾胃湿热", scale="none").items) == 6
 
 
 def test_headers_match_by_code_or_either_name(clean, assert_clean):

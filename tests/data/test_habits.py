@@ -68,7 +68,7 @@ def test_options_keep_their_natural_order_for_new_patients_too(clean, answers):
     clean["咳"] = cycle(*answers)
     study = read_study(clean)
     assert study.X[:, -1].tolist() == cycle(*range(len(answers))).tolist()
-    assert read_patients(clean[1:2], study.items, study.labels)[0].X[0, -1] == 1
+    assert read_patients(clean[1:2], study.codebook)[0].X[0, -1] == 1
 
 
 def test_blanks_among_grades_are_none_only_if_that_is_the_habit(clean):
@@ -102,10 +102,11 @@ def test_visits_under_one_merged_identifier_stay_together(clean, workbook):
     assert study.groups.tolist() == np.repeat(range(20), 3).tolist()
 
 
-def test_hospitals_that_share_numbers_are_named(clean):
+def test_hospitals_that_share_numbers_have_different_patients(clean):
     frame = clean.assign(编号=cycle(*range(20)), 医院=np.repeat(["甲", "乙", "丙"], 20))
-    with pytest.raises(InputError, match="编号 stands under every 医院"):
-        read_study(frame, group="医院")
+    study = read_study(frame, group="医院")
+    assert (study.n_patients, len(set(study.groups))) == (60, 3)
+    assert read_study(frame).groups is None
 
 
 def test_frequencies_are_no_patient_but_a_long_name_is(clean, spelled, write, assert_clean):
@@ -122,7 +123,7 @@ def test_a_combined_syndrome_is_two(clean):
 def test_one_new_patient_without_a_tick_beside_zeros(clean):
     frame = clean.assign(汗=cycle("", "√"))
     study = read_study(frame)
-    assert read_patients(frame[:1], study.items, study.labels)[0].X[0, -1] == 0
+    assert read_patients(frame[:1], study.codebook)[0].X[0, -1] == 0
 
 
 def test_copied_rows_share_a_fold_only_where_measurements_rule_out_chance():

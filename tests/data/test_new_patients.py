@@ -15,7 +15,7 @@ SPELLINGS = [
 
 
 def read_like(study, source, **options):
-    return read_patients(source, study.items, study.labels, titles=study.titles, **options)
+    return read_patients(source, study.codebook.narrowed(study.items, study.labels), **options)
 
 
 @pytest.mark.parametrize("scale", [None, "none"])
@@ -102,12 +102,14 @@ def test_lists_that_lack_a_name(clean):
     new = clean.iloc[:2, 3:7].assign(症状=["苔腻", ""], 证型=["肝气郁滞", ""])
     patients, known = read_like(read_study(clean), new, split="症状")
     assert patients.X[:, :2].tolist() == [[0, 1], [0, 0]]
-    assert (patients.Y.tolist(), known.all()) == ([[0, 1, 0], [0, 0, 0]], True)
+    assert (patients.Y.tolist(), known.tolist()) == ([[0, 1, 0], [0, 0, 0]], [True, False])
+    assert read_like(read_study(clean), new, split="症状", blank="证型=no")[1].all()
 
 
 def test_follow_up():
     frame = pd.DataFrame({"x": [0, 1, 1, 0], "t": [1, 3, 1, 4], "y": [1, 1, 0, 0]})
     study = read_study(frame, outcome="y", time="t", horizon=2)
-    patients, known = read_like(study, frame, time="t", horizon=2)
-    assert (patients.Y[:, 0].tolist(), known.tolist()) == ([1, 0, 0, 0], [1, 1, 0, 1])
-    assert read_like(study, frame.drop(columns="t"), time="t", horizon=2)[0].labels == ()
+    patients, known = read_like(study, frame, horizon=2)
+    assert (patients.Y[:, 0].tolist(), patients.censored.tolist()) == ([1, 0, 0, 0], [0, 0, 1, 0])
+    assert known.all()
+    assert read_like(study, frame.drop(columns="t"), horizon=2)[0].labels == ()

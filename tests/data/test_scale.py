@@ -5,8 +5,17 @@ import numpy as np
 import pytest
 
 from tcm_diag import InputError, load_scale
-from tcm_diag.data.scale import Choice, Condition, Entry, Named, Scale, ScaleItem, Syndrome, bundled_scales
-from tcm_diag.data.scale_writer import scale_text
+from tcm_diag.data.scales.scale import (
+    Choice,
+    Condition,
+    Entry,
+    Named,
+    Scale,
+    ScaleItem,
+    Syndrome,
+    bundled_scales,
+)
+from tcm_diag.data.scales.writer import scale_text
 from tcm_diag.messages import translate
 
 PUBLISHED = """苔黄 苔腻 舌色红 苔厚 胸骨后烧灼感 苔燥 口黏腻 舌暗红 苔黄白相兼 口苦 喜冷 脉滑 苔白 苔薄
@@ -146,8 +155,8 @@ def test_a_garbled_file_is_refused_or_is_still_a_sound_scale(load):
 @pytest.mark.parametrize(
     ("old", "new", "says"),
     [
-        ("format = 1", "format = 2\nnew_key = 1", "format 2, and this release reads format 1. Upgrade"),
-        ("format = 1", "", "lacks the line 'format = 1'"),
+        ("format = 1", "format = 3\nnew_key = 1", "format 3, and this release reads format 2. Upgrade"),
+        ("format = 1", "", "lacks the line 'format = 2'"),
         ("range =", "rnage =", "items[age].rnage is unknown"),
         ('"numeric"', '"number"', "'number' is unknown"),
         ("[0, 120]", '"0-120"', "items[age].range must be a list"),

@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 
 from tcm_diag.arrays import Bools, Ints
-from tcm_diag.data.readings import Reading
+from tcm_diag.data.variable import Variable
 from tcm_diag.data.words import LADDERS, MISSING, is_number, key, normal, number_text
 
 _EXACT_DIGITS = 15  # a float keeps no more, so longer numbers are compared as text
 
 
-def differing(first: Reading, second: Reading, rows: Ints, other_rows: Ints) -> Bools:
+def differing(first: Variable, second: Variable, rows: Ints, other_rows: Ints) -> Bools:
     """For each pair of rows. The work is done once for each distinct pair of cells."""
     (states, meanings), (other_states, other_meanings) = _meanings(first), _meanings(second)
     ladder = _commonest_ladder([(states, meanings), (other_states, other_meanings)])
@@ -27,20 +27,20 @@ def differing(first: Reading, second: Reading, rows: Ints, other_rows: Ints) -> 
     return np.array(differs, bool)[places]
 
 
-def _meanings(reading: Reading) -> tuple[Ints, list[set[str]]]:
+def _meanings(variable: Variable) -> tuple[Ints, list[set[str]]]:
     """Each row's state, and for each state the ways to write it.
 
     Words stand for an answer, not its number: each file numbers its own categories.
     """
-    column, item = reading.column, reading.item
+    column, item = variable.column, variable.item
     if item is None:
-        return column.codes.astype(np.int64), [{_spelling(text, reading)} for text in column.texts]
-    values, outside = reading.values, reading.outside
+        return column.codes.astype(np.int64), [{_spelling(text, variable)} for text in column.texts]
+    values, outside = variable.values, variable.outside
     # A blank is no in one row and missing in another, by whom the item applies to.
     states, _ = pd.factorize(2 * column.codes.astype(np.int64) + np.isnan(values))
     meanings = []
     for row in np.unique(states, return_index=True)[1].tolist():
-        words, value = {_spelling(column.text(column.codes[row]), reading)}, values[row]
+        words, value = {_spelling(column.text(column.codes[row]), variable)}, values[row]
         if value in item.values:
             words |= {key(item.answer(value)), *(word for word, means in item.spellings if means == value)}
         elif not np.isnan(value):
@@ -51,11 +51,11 @@ def _meanings(reading: Reading) -> tuple[Ints, list[set[str]]]:
     return states, meanings
 
 
-def _spelling(text: str, reading: Reading) -> str:
+def _spelling(text: str, variable: Variable) -> str:
     word = normal(text)
-    if reading.reason == "date" and not re.search("[a-z]{3}", word):
+    if variable.role == "date" and not re.search("[a-z]{3}", word):
         return "-".join(part.lstrip("0") for part in re.findall(r"\d+", word)) or word
-    if reading.item is None and (word in MISSING or reading.reason == "identifier"):
+    if variable.item is None and (word in MISSING or variable.role in ("identifier", "link", "serial")):
         return "" if word in MISSING else word
     return key(word) if is_number(word) and len(word) <= _EXACT_DIGITS else word
 

@@ -10,10 +10,12 @@ import pandas as pd
 from tcm_diag.arrays import Array, Ints
 from tcm_diag.data.checks.cells import differing
 from tcm_diag.data.checks.forms import identifier_keys
-from tcm_diag.data.options import scale_entry
-from tcm_diag.data.readings import Inspection, Reading
-from tcm_diag.data.scale import Scale, loose_name
+from tcm_diag.data.headers import scale_entry
+from tcm_diag.data.inspection import Inspection
+from tcm_diag.data.scales.scale import Scale
 from tcm_diag.data.table import Column, few
+from tcm_diag.data.variable import Variable
+from tcm_diag.data.words import loose_name
 from tcm_diag.messages import Message
 from tcm_diag.problems import InputError, Problem
 
@@ -59,12 +61,12 @@ def _typed(column: Column, rows: Ints) -> list[str]:
 
 
 def _identifier(found: Inspection) -> Column:
-    if not found.identifiers:
+    if not found.identifier:
         raise InputError(
             "{file} has no identifier to match the two entries by. Name its column with --id.",
             file=found.table.source,
         )
-    return found.identifiers[0]
+    return found.identifier
 
 
 def _match(first: Column, second: Column) -> tuple[Ints, Ints]:
@@ -81,17 +83,17 @@ def _match(first: Column, second: Column) -> tuple[Ints, Ints]:
 
 def _pair_columns(
     first: Inspection, second: Inspection
-) -> tuple[list[tuple[Reading, Reading]], list[list[str]]]:
+) -> tuple[list[tuple[Variable, Variable]], list[list[str]]]:
     """The columns to compare, and for each entry the filled ones that the other lacks."""
     scale = first.scale or second.scale
     ours, theirs = _comparable(first, second, scale), _comparable(second, first, scale)
     for own, other, found, other_found in ((ours, theirs, first, second), (theirs, ours, second, first)):
         if _listed(other_found):  # a name that a list never mentions is absent, not unasked
             nobody, listed = np.zeros(len(other_found.table)), _listed(found)
-            for name, reading in own.items():
-                if reading.name in listed:
-                    other.setdefault(name, Reading(Column.of(reading.name, nobody), "aside"))
-    pairs = [(reading, theirs[name]) for name, reading in ours.items() if name in theirs]
+            for name, variable in own.items():
+                if variable.name in listed:
+                    other.setdefault(name, Variable(Column.of(variable.name, nobody), "item"))
+    pairs = [(variable, theirs[name]) for name, variable in ours.items() if name in theirs]
     lone = [
         [r.name for name, r in own.items() if name not in other and not r.column.blank.all()]
         for own, other in ((ours, theirs), (theirs, ours))
@@ -101,31 +103,34 @@ def _pair_columns(
 
 def _listed(found: Inspection) -> set[str]:
     """The columns that came out of a list in one cell."""
-    headers = {column.name for column in found.table.columns}
-    return {r.name for r in found.readings if r.name not in headers and r.role in ("item", "label")}
+    return {name for split in found.codebook.splits if not split.pair for name in split.parts}
 
 
-def _comparable(found: Inspection, other: Inspection, scale: Scale | None) -> dict[tuple[str, int], Reading]:
+def _comparable(found: Inspection, other: Inspection, scale: Scale | None) -> dict[tuple[str, int], Variable]:
     """By the name under which the other entry knows them. Names, dates and remarks are compared too."""
-    readings: dict[tuple[str, int], Reading] = {}
+    variables: dict[tuple[str, int], Variable] = {}
     seen: Counter[str] = Counter()
-    headers = {loose_name(reading.name) for reading in other.readings}
-    for reading in found.readings:
-        if reading.column is found.identifiers[0] or reading.reason == "excluded" or _counts_rows(reading):
+    headers = {loose_name(variable.name) for variable in other.variables}
+    for variable in found.variables:
+        if (
+            variable.column is found.identifier
+            or variable.role in ("excluded", "list", "syndromes", "pair")
+            or _counts_rows(variable)
+        ):
             continue
-        entry = scale_entry(scale, reading.column) if scale else None
-        spellings = [loose_name(name) for name in (reading.name, reading.column.title) if name]
+        entry = scale_entry(scale, variable.column) if scale else None
+        spellings = [loose_name(name) for name in (variable.name, variable.column.title) if name]
         name = entry.code if entry else next((name for name in spellings if name in headers), spellings[0])
-        readings[name, seen[name]] = reading
+        variables[name, seen[name]] = variable
         seen[name] += 1
-    return readings
+    return variables
 
 
-def _counts_rows(reading: Reading) -> bool:
+def _counts_rows(variable: Variable) -> bool:
     """A running number says only in what order the forms were typed."""
-    if reading.reason not in ("identifier", "unnamed"):
+    if variable.role not in ("identifier", "serial", "unnamed"):
         return False
-    return bool((np.diff(reading.column.parsed()[0][reading.column.codes]) == 1).all())
+    return bool((np.diff(variable.column.parsed()[0][variable.column.codes]) == 1).all())
 
 
 def _unmatched(
@@ -138,7 +143,7 @@ def _unmatched(
         return (blank, own) if side else (own, blank)
 
     if len(alone := np.setdiff1d(np.arange(len(found.table)), matched)):
-        identifier, rows = found.identifiers[0], found.table.rows[alone]
+        identifier, rows = _identifier(found), found.table.rows[alone]
         ids = _typed(identifier, alone)
         sentence = Message(
             "Patients only in {entry}: {count} (rows {rows}).",

@@ -7,74 +7,61 @@ import numpy as np
 import pandas as pd
 
 from tcm_diag.arrays import Bools
-from tcm_diag.data.readings import Inspection, Reading
+from tcm_diag.data.checks.twins import near_twins
+from tcm_diag.data.decisions import problem_of
+from tcm_diag.data.inspection import Inspection
 from tcm_diag.data.table import Column, few
-from tcm_diag.data.words import MISSING, normal, number_text
+from tcm_diag.data.variable import Variable
+from tcm_diag.data.words import MISSING, normal
 from tcm_diag.messages import Message
 from tcm_diag.problems import Problem
 
 
 def form_problems(found: Inspection) -> list[Problem]:
     return [
-        *_likely_codes(found),
-        *_unreadable(found),
+        *(problem_of([decision]) for decision in found.decisions if decision.status == "open"),
+        *_off_scale(found),
         *_exclusive_answers(found),
         *_inapplicable_answers(found),
+        *near_twins(found.codebook),
         *identifier_problems(found),
     ]
 
 
-def is_unclear(reading: Reading) -> bool:
-    """Whether the column's whole coding is in doubt, as 1/2 is, rather than the cell in some row."""
-    return reading.problem is not None and "row" not in reading.problem.values
+def _off_scale(found: Inspection) -> Iterator[Problem]:
+    """Answers that a recognised scale does not have. The column is read by its own."""
+    for decision in (decision for decision in found.decisions if decision.code == "off_scale"):
+        values = few([value[:20] for value in decision.values], 5)
+        sentence = Message(
+            "Answers that {column} does not allow: {values} (rows {rows}). Correct them, or name missing "
+            "codes with --na.",
+            column=decision.column,
+            values=values,
+            rows=few(np.asarray(decision.rows).tolist()),
+        )
+        yield Problem("outside_scale", sentence, decision.column, ", ".join(map(str, values)), decision.rows)
 
 
-def _likely_codes(found: Inspection) -> Iterator[Problem]:
-    for reading in (reading for reading in found.readings if reading.codes):
-        numbers, _ = reading.column.parsed()
-        rows = found.table.rows[np.isin(numbers, reading.codes)[reading.column.codes]]
-        codes = ", ".join(map(number_text, reading.codes))
-        # The reader has one sentence for all such columns, and puts it first.
-        yield Problem("undeclared_code", found.problems[0], reading.name, codes, rows, stops=True)
-
-
-def _unreadable(found: Inspection) -> Iterator[Problem]:
-    for reading in (reading for reading in found.readings if reading.coded and not reading.codes):
-        column, outside = reading.column, reading.outside
-        if reading.problem and is_unclear(reading):
-            yield Problem("unclear_coding", reading.problem, reading.name, stops=True)
-        elif outside.any():
-            rows = found.table.rows[outside]
-            values = few([column.text(place)[:20] for place in np.unique(column.codes[outside])[:6]], 5)
-            sentence = Message(
-                "Answers that {column} does not allow: {values} (rows {rows}). Correct them, or name missing "
-                "codes with --na.",
-                column=reading.name,
-                values=values,
-                rows=few(rows.tolist()),
-            )
-            shown = ", ".join(map(str, values))
-            yield Problem("outside_scale", sentence, reading.name, shown, rows, reading.problem is not None)
-
-
-def _present(reading: Reading) -> Bools:
+def _present(variable: Variable, found: Inspection) -> Bools:
     """Who gave a readable answer other than the item's first, which is no."""
-    assert reading.item is not None
-    values = reading.values
-    readable = ~np.isnan(values) & ~reading.outside & (not is_unclear(reading))
-    return readable & (values != (*reading.item.values, 0.0)[0])
+    assert variable.item is not None
+    values = variable.values
+    readable = ~np.isnan(values) & (variable.name not in found.unclear)
+    return readable & (values != (*variable.item.values, 0.0)[0])
 
 
 def _exclusive_answers(found: Inspection) -> Iterator[Problem]:
     items = {
-        r.entry.code: r for r in found.having("item") if r.entry and r.item and r.item.kind != "categorical"
+        entry.code: v
+        for v in found.having("item")
+        if v.item and v.item.kind != "categorical" and (entry := found.entry(v)) and v.item.values[:1] == (0,)
     }
     groups = (
         [code for code in items if code in group] for group in (found.scale.exclusive if found.scale else ())
     )
     for pair in dict.fromkeys(pair for group in groups for pair in combinations(group, 2)):
         first, second = (items[code] for code in pair)
-        if len(rows := found.table.rows[_present(first) & _present(second)]):
+        if len(rows := found.table.rows[_present(first, found) & _present(second, found)]):
             sentence = Message(
                 "{first} and {second} exclude each other, but both are present (rows {rows}).",
                 first=first.name,
@@ -85,19 +72,18 @@ def _exclusive_answers(found: Inspection) -> Iterator[Problem]:
 
 
 def _inapplicable_answers(found: Inspection) -> Iterator[Problem]:
-    names = {reading.entry.code: reading.name for reading in found.readings if reading.entry}
-    for reading in found.having("item"):
-        if reading.exempt is None or reading.item is None:
+    for variable in found.having("item"):
+        if variable.exempt is None or variable.item is None:
             continue
-        if len(rows := found.table.rows[reading.exempt & _present(reading)]):
-            other = names.get(asked := reading.item.depends_on[0], asked)
+        if len(rows := found.table.rows[variable.exempt & _present(variable, found)]):
+            other = variable.item.depends_on[0]
             sentence = Message(
                 "{item} is present in patients to whom, by {other}, it does not apply (rows {rows}).",
-                item=reading.name,
+                item=variable.name,
                 other=other,
                 rows=few(rows.tolist()),
             )
-            yield Problem("does_not_apply", sentence, reading.name, other, rows)
+            yield Problem("does_not_apply", sentence, variable.name, other, rows)
 
 
 def identifier_keys(column: Column) -> pd.Series:
@@ -107,9 +93,12 @@ def identifier_keys(column: Column) -> pd.Series:
 
 
 def identifier_problems(found: Inspection) -> Iterator[Problem]:
-    for column in found.identifiers[:1]:
+    for column in filter(None, [found.identifier]):
         ids, where = identifier_keys(column), {"column": column.name, "file": found.table.source}
-        if len(rows := found.table.rows[(ids.duplicated(keep=False) & (ids != "")).to_numpy()]):
+        expected = found.codebook.row_a_syndrome or found.codebook.numbered_within
+        if not expected and len(
+            rows := found.table.rows[(ids.duplicated(keep=False) & (ids != "")).to_numpy()]
+        ):
             sentence = Message(
                 "{column} repeats in {file} (rows {rows}). Unless these are repeat visits, correct it.",
                 rows=few(rows.tolist()),

@@ -15,14 +15,18 @@ class Stored(NamedTuple):
 SCHEMA = {
     "Model": Stored(
         "models.model:Model",
-        "name calibrator predictor width items typical usual labels codings cutoffs time horizon titles "
-        "training",
+        "name calibrator predictor width codebook typical usual labels cutoffs time horizon training",
     ),
     "Item": Stored(
         "data.item:Item",
         "name kind values levels dummies declared span unit spellings missing ticks aliases depends_on "
-        "applies",
+        "applies skipped blank comma limits real_codes dimension translations",
     ),
+    "Codebook": Stored(
+        "data.codebook:Codebook",
+        "items labels time splits roles row_a_syndrome titles dimensions gates order",
+    ),
+    "Split": Stored("data.codebook:Split", "columns parts pair separators terms codes missing blank"),
     # Parts of several models
     "Design": Stored("selection.design:Design", "items levels"),
     "Scaling": Stored("models.scaling:Scaling", "design origins units"),

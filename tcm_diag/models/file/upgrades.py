@@ -25,6 +25,10 @@ class Record:
 
 def _from_1(record: Record) -> Record:
     match record.name:
+        case "Item":
+            return _item_from_1(record)
+        case "Model":
+            return _with_codebook(record)
         case "Standardised":
             return record.renamed("Scaling", means="origins", deviations="units")
         case "UnitColumns":
@@ -36,6 +40,40 @@ def _from_1(record: Record) -> Record:
         case "Chain" | "Powerset":
             return record.renamed(columns="scaling")
     return record
+
+
+def _item_from_1(item: Record) -> Record:
+    """Those to whom an item did not apply had its lowest answer, or 0, unless that was a category itself."""
+    values, levels = item.fields["values"], item.fields["levels"]
+    words = ("not applicable", "does not apply", "inapplicable", "不适用", "不適用", "不涉及", "(跳过)")
+    own = [value for value, level in zip(values, levels, strict=True) if level.casefold() in words]
+    skipped = (*own, *values, min([0.0, *item.fields["span"]]))[0]
+    return item.adding(
+        skipped=skipped, blank="", comma=False, limits=(), real_codes=False, dimension="", translations=()
+    )
+
+
+def _with_codebook(model: Record) -> Record:
+    def plain(name: str, kind: str, **fields: Any) -> Record:
+        lists = ("values", "levels", "span", "spellings", "missing", "aliases", "depends_on", "applies")
+        empty = dict.fromkeys(lists, ())
+        flags = dict.fromkeys(("dummies", "declared", "ticks"), False)
+        return _item_from_1(
+            Record("Item", {"name": name, "kind": kind, "unit": "", **empty, **flags, **fields})
+        )
+
+    fields = dict(model.fields)
+    coded = {item.fields["name"]: item for item in fields.pop("codings")}
+    yes_no = {"values": (0.0, 1.0), "levels": ("0", "1")}
+    codebook = {
+        "items": fields.pop("items"),
+        "labels": tuple(coded.get(name) or plain(name, "binary", **yes_no) for name in fields["labels"]),
+        "time": plain(fields["time"], "numeric") if fields["time"] else None,
+        "titles": fields.pop("titles"),
+        "row_a_syndrome": False,
+    }
+    rest: dict[str, Any] = {"splits": (), "roles": {}, "dimensions": {}, "gates": (), "order": ()}
+    return Record("Model", fields | {"codebook": Record("Codebook", codebook | rest)})
 
 
 STEPS = [_from_1]

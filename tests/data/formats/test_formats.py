@@ -315,7 +315,7 @@ def test_public_details(public_data):
     assert arff.Y.sum(axis=0).tolist() == [338, 174, 214, 16, 268, 422]
     assert sum(item.kind == "graded" for item in arff.items) == 7
 
-    with pytest.raises(InputError, match=r"albumin \(888, 999\), hb \(88.8\)"):
+    with pytest.raises(InputError, match=r"(?s)albumin \(888, 999\).*hb \(88.8\)"):
         read_study(public_data / "clinical/dlbcl.csv", outcome="died")
     lymphoma = read_study(
         public_data / "clinical/dlbcl_complete.csv", outcome="died", time="years", horizon=2

@@ -5,7 +5,7 @@ import pyreadstat
 import pytest
 
 from tcm_diag import InputError, draft_scale, load_scale, read_study, simulate, write_template
-from tcm_diag.data.scale import Choice, Scale, ScaleItem, Syndrome
+from tcm_diag.data.scales.scale import Choice, Scale, ScaleItem, Syndrome
 
 
 def drop_downs(book):
@@ -133,11 +133,12 @@ def test_a_draft_keeps_what_the_bundled_scale_knows_of_its_columns():
     table = simulate(80)[["性别", "痛经", "苔厚", "苔薄", "苔黄", "灼痛", "脾胃湿热"]].rename(
         columns={"苔黄": "3. 苔黄"}
     )
+    coded, table = table, table.assign(性别=table["性别"].map({1: "男", 2: "女"}))
     scale = draft_scale(table)
     assert scale.exclusive == (("thin_coating", "thick_coating"),)
     assert (scale.item("灼痛").values, scale.item("痛经").applies_to.item) == ((0, 1, 2, 3), "sex")
     assert_same(read_study(table, scale=scale), read_study(table))
-    recoded = table.assign(性别=table["性别"] - 1)
+    recoded = coded.assign(性别=coded["性别"] - 1)
     assert_same(read_study(recoded, scale=draft_scale(recoded)), read_study(recoded))
 
 
@@ -179,7 +180,7 @@ def test_the_template_of_a_draft_has_the_columns_that_its_reading_names(clinic, 
     headers = [
         cell.value for cell in openpyxl.load_workbook(write_template(scale, tmp_path / "t.xlsx")).active[1]
     ]
-    assert (headers[0], headers[-2:]) == ("住院号", ["诊断", "s1"])
+    assert (headers[0], headers[-2:]) == ("住院号", ["s2", "诊断"])
 
 
 def test_a_draft_replaces_neither_data_nor_an_edited_scale(cli, clinic, tmp_path):

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from tcm_diag.data.decisions import ROLES, STATUSES
 from tcm_diag.messages import Message
 from tcm_diag.report.codes import KINDS
 from tcm_diag.report.table import View, defined, filled, first_only
@@ -21,7 +22,10 @@ HEADINGS = {
     "in_scale": Message("In scale"),
     "coding": Message("Answers (count)"),
     "column": Message("Column"),
+    "role": Message("Role"),
+    "status": Message("Certainty"),
     "reason": Message("Reason"),
+    "remedy": Message("To read it otherwise"),
     "problems": Message("Problems"),
     "problem": Message("Problem"),
     "rows": Message("Rows"),
@@ -34,26 +38,27 @@ HEADINGS = {
 CODES = {
     "kind": {
         **KINDS,
+        "list": Message("List of names"),
+        "pair": Message("Two measurements"),
         "answer": Message("Answers differ"),
         "only_in_first": Message("Only in the first entry"),
         "only_in_second": Message("Only in the second entry"),
     },
-    "reason": {
-        "identifier": Message("Identifier"),
-        "name": Message("Name or address"),
-        "date": Message("Date"),
-        "text": Message("Free text"),
-        "empty": Message("No answers"),
-        "unnamed": Message("No header"),
-        "syndrome": Message("Another syndrome"),
-        "follow_up": Message("Follow-up time"),
-        "time": Message("Follow-up time"),
-        "group": Message("Groups for the folds"),
-        "excluded": Message("Not asked for"),
-    },
+    "role": ROLES,
+    "status": STATUSES,
     "problem": {
         "undeclared_code": Message("Likely missing code"),
         "unclear_coding": Message("Unclear coding"),
+        "unclear_blank": Message("Unclear blank"),
+        "unknown_mark": Message("Unknown mark"),
+        "unknown_order": Message("Unknown order"),
+        "limit": Message("Unclear limit"),
+        "may_identify": Message("May identify patients"),
+        "may_count": Message("May count patients"),
+        "shared_names": Message("Shared names"),
+        "repeated": Message("Repeated header"),
+        "near_twins": Message("Nearly the same name"),
+        "nothing_left": Message("Nothing left"),
         "outside_scale": Message("Answer not allowed"),
         "exclusive_answers": Message("Conflicting answers"),
         "does_not_apply": Message("Does not apply"),
@@ -80,9 +85,11 @@ def views(words: Wording) -> Iterator[View]:
         yield _differences(tables["differences"])
     where = Message("The differences name patients, so they are in differences.csv and not on this page.")
     notes = [where] if len(tables.get("differences", ())) else []
+    overview = tables["overview"]
+    one_each = bool(overview["rows"][0] == overview["patients"][0])
     yield View(
         Message("Overview"),
-        filled(tables["overview"], always=("patients", "items", "problems")),
+        filled(overview.drop(columns=["rows"] * one_each), always=("patients", "items", "problems")),
         keys=0,
         notes=notes,
         detail=twice,
@@ -91,7 +98,11 @@ def views(words: Wording) -> Iterator[View]:
     items = filled(tables["items"][columns], always=("missing",))
     yield View(Message("How each item was read"), items, detail=twice, optional=("in_scale",))
     yield View(Message("Cases of each syndrome"), tables["labels"], detail=twice)
-    yield View(Message("Columns set aside"), tables["set_aside"], detail=twice)
+    decisions = tables["decisions"]
+    plain = decisions["role"].isin(["item", "label"]) & decisions["status"].isin(["declared", "clear"])
+    title = Message("Columns that are set aside, or whose reading is not certain")
+    yield View(title, filled(decisions[~plain], always=("reason",)), detail=twice, optional=("kind",))
+    yield View(Message("Why each other column was read so"), filled(decisions[plain]), detail=True)
     # Without `other`, which may quote any cell of the file. The notes spell each problem out.
     problems = defined(tables["problems"], ["problem", "column", "patients", "rows", "stops"])
     yield View(Message("Problems found"), problems, keys=2, detail=True)

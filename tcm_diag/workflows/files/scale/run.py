@@ -6,8 +6,8 @@ from typing import Any
 import pandas as pd
 
 from tcm_diag import __version__
-from tcm_diag.data.scale import DEFAULT_SCALE, Scale, ScaleItem, load_scale
-from tcm_diag.data.scale_writer import scale_text
+from tcm_diag.data.scales.scale import DEFAULT_SCALE, Scale, ScaleItem, load_scale
+from tcm_diag.data.scales.writer import scale_text
 from tcm_diag.data.words import number_text
 from tcm_diag.language import default_language
 from tcm_diag.messages import Message, translate
@@ -32,8 +32,7 @@ def template(call: Call) -> Written:
 
 def draft(call: Call) -> Written:
     out, lang = call["out"], call["lang"] or default_language()
-    reading = {name: value for name, value in call.reading.items() if name not in ("missing", "horizon")}
-    drafted = draft_scale(call["data"], out, lang=lang, force=call["force"], **reading)
+    drafted = draft_scale(call["data"], out, lang=lang, force=call["force"], **call.reading)
     if out is None:
         return Written(None, scale_text(drafted))
     return Written(
@@ -47,7 +46,26 @@ def draft(call: Call) -> Written:
 
 
 def show_scale(scale: Scale | Place = DEFAULT_SCALE, *, lang: str = "en") -> Result:
-    """A scale's items, syndromes and exclusions as tables. `lang` is that of choices and dimensions."""
+    """List a scale's items, syndromes and exclusions.
+
+    Parameters
+    ----------
+    scale : str, path or Scale, default "gastritis"
+        A bundled scale's name, or a scale file.
+    lang : {"en", "zh"}, default "en"
+        The language of choices and dimensions.
+
+    Returns
+    -------
+    Result
+        With the tables `items`, `syndromes` and `exclusive`.
+
+    Examples
+    --------
+    >>> from tcm_diag import show_scale
+    >>> len(show_scale().tables["items"])
+    113
+    """
     lang = LANG.parse(lang)
     scale = load_scale(scale)
     titles = {item.code: item.title(lang) for item in scale.items}
@@ -116,7 +134,32 @@ def write_template(
     lang: str = "zh",
     force: bool = False,
 ) -> Path:
-    """Write an Excel sheet with a column and a drop-down list for each of a scale's items and syndromes."""
+    """Write an Excel sheet with a column and a drop-down list for each of a scale's items and syndromes.
+
+    Parameters
+    ----------
+    scale : str, path or Scale, default "gastritis"
+        A bundled scale's name, or a scale file.
+    out : str or path, default "template.xlsx"
+        The workbook to write.
+    lang : {"zh", "en"}, default "zh"
+        The language of headers and choices.
+    force : bool, default False
+        Whether to replace a file that is there.
+
+    Returns
+    -------
+    Path
+        The workbook.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> from tcm_diag import write_template
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     write_template(out=f"{folder}/entry.xlsx").name
+    'entry.xlsx'
+    """
     lang = LANG.parse(lang)
     inputs = [] if isinstance(scale, Scale) else [scale]
     scale = load_scale(scale)
@@ -134,22 +177,40 @@ def draft_scale(
     force: bool = False,
     **reading: Any,
 ) -> Scale:
-    """The scale that reads `data` as `reading` does, saved to `out` if given. `lang` is its comment's."""
-    from tcm_diag.data.assemble import raise_first
-    from tcm_diag.data.draft import draft as drafted_from
-    from tcm_diag.data.read import inspect
+    """Save how a file is read as a scale, with which it needs no other option.
+
+    Parameters
+    ----------
+    data : str, path or DataFrame
+        The patients. The scale holds their headers and choices, and no identifier, name or free text.
+    out : str or path, optional
+        The .toml file to write.
+    lang : {"en", "zh"}, default "en"
+        The language of the file's opening comment.
+    force : bool, default False
+        Whether to replace a file that is there.
+    **reading
+        The options of `read_study` that the file needs.
+
+    Returns
+    -------
+    Scale
+
+    Examples
+    --------
+    >>> from tcm_diag import draft_scale, simulate
+    >>> len(draft_scale(simulate(100), exclude="年龄").items)
+    112
+    """
+    from tcm_diag.data.read import inspect, require_settled
+    from tcm_diag.data.scales.draft import draft as drafted_from
 
     if out is not None:
         _require_suffix(out, ".toml")
         check_replaceable(out, force, DRAFT.prepare({"data": data, **reading}).inputs)
     found = inspect(data, **reading)
-    raise_first(found.problems)
-    if not found.having("item"):
-        raise InputError(
-            "No column of {file} is left as an item. `tcm-diag check` shows how each was read.",
-            file=found.table.source,
-        )
-    scale = drafted_from(found, "draft" if out is None else Path(out).stem, reading)
+    require_settled(found, labels_needed=False)
+    scale = drafted_from(found.codebook, "draft" if out is None else Path(out).stem)
     if out is not None:
         advice = Message(
             "A draft, with only the answers that the data held. Add any others, and correct each kind."

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from tcm_diag.data.scale import Entry, Scale, ScaleItem
+from tcm_diag.data.scales.scale import Entry, Scale, ScaleItem
 from tcm_diag.messages import Message, translate
 from tcm_diag.problems import InputError
 from tcm_diag.report.files import SHEET_COLUMNS, SHEET_ROWS, Place, open_workbook
@@ -18,17 +18,18 @@ _NO_YES = {"zh": ["无", "有"], "en": ["no", "yes"]}
 
 def write_entry_sheet(scale: Scale, path: Place, lang: str) -> None:
     """One header row and nothing else, since hints in cells would be read as patients."""
-    lists = [name for name in scale.reading.get("labels", ()) if not scale.find(name)]
-    questions = [*scale.items, *(() if lists else scale.syndromes)]
+    listing = [column.name for column in scale.columns if column.role == "syndromes"]
+    entries = (*scale.items, *(() if listing else scale.syndromes))
+    pairs = tuple(f"{column.name} " for column in scale.columns if column.role == "pair")
+    questions = [entry for entry in entries if not entry.listed_in and not entry.code.startswith(pairs)]
+    needed = ("syndromes", "list", "pair", "time", "group", "frequency")
     named = [
-        *lists,
+        *(column.name for column in scale.columns if column.role in needed),
         *scale.reading.get("split", ()),
         *scale.reading.get("exclude", ()),
         scale.reading.get("group"),
     ]
-    others = [
-        name for name in dict.fromkeys(named) if name and not scale.find(name)
-    ]  # the reader will ask for them
+    others = [name for name in dict.fromkeys(named) if name and not scale.find(name)]
     if len(questions) + len(others) >= SHEET_COLUMNS:
         raise InputError("The scale has more items than an Excel sheet has columns. Split it.")
     with open_workbook(path) as workbook:
@@ -60,10 +61,16 @@ def _header_styles(workbook: "Workbook", scale: Scale) -> list[Any]:
 
 def _rule(workbook: "Workbook", entry: Entry, column: int, lang: str) -> dict[str, Any]:
     if not isinstance(entry, ScaleItem):
-        return {"validate": "list", "source": _NO_YES[lang]}
+        choices = [choice.title(lang) for choice in getattr(entry, "choices", ())]
+        return {"validate": "list", "source": _drop_down(workbook, choices or _NO_YES[lang], column)}
     if entry.kind != "numeric":
         answers = [choice.title(lang) for choice in entry.choices] or _NO_YES[lang]
-        return {"validate": "list", "source": _drop_down(workbook, [*answers, *entry.missing], column)}
+        return {
+            "validate": "list",
+            "source": _drop_down(
+                workbook, [*answers, *(code for code in entry.missing if code != "none")], column
+            ),
+        }
     low, high = entry.range or (-1e307, 1e307)
     # A missing code lies outside the range, so Excel must let it through after asking.
     severity = "warning" if entry.missing else "stop"

@@ -49,6 +49,8 @@ COMMAND = Command(
             options.SPLIT,
             options.POSITIVE,
             options.NA,
+            options.BLANK,
+            options.FREQUENCY,
             options.MISSING,
             options.SHEET,
             options.ENCODING,

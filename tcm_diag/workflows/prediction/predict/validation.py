@@ -27,7 +27,7 @@ class Validation:
 
 def validate(model: Model, study: Study, known: Bools, scores: Floats) -> Validation:
     """`known` says whose labels came with them. Censored patients count, through the others' weights."""
-    if not (checked := (known | study.censored) & ~np.isnan(scores[:, 0])).any():
+    if not (checked := known & ~np.isnan(scores[:, 0])).any():
         unused = Message("Subgroups are compared only where the file holds the true labels.")
         return Validation(notes=[unused] if study.subgroups else [])
     try:

@@ -5,11 +5,11 @@ from typing import Any
 
 import tomli_w
 
-from tcm_diag.data.scale import Scale
-from tcm_diag.data.scale_format import FORMAT
+from tcm_diag.data.scales.format import FORMAT
+from tcm_diag.data.scales.scale import Scale
 
-_LAST = ("dimensions", "sources", "exclusive", "syndromes", "items")
-_FIRST_IN_LINE = ("code", "value")
+_LAST = ("dimensions", "sources", "exclusive", "columns", "syndromes", "items")
+_FIRST_IN_LINE = ("code", "value", "name", "zh", "en", "kind")
 
 
 def scale_text(scale: Scale) -> str:
@@ -28,7 +28,9 @@ def _pruned(value: Any) -> Any:
     """Without the keys that hold nothing."""
     if isinstance(value, dict):
         parts = {key: _pruned(value[key]) for key in sorted(value, key=lambda key: key not in _FIRST_IN_LINE)}
-        return {key: part for key, part in parts.items() if part not in (None, "", [], {})}
+        return {
+            key: part for key, part in parts.items() if part not in (None, "", [], {}) and part is not False
+        }
     return [_pruned(part) for part in value] if isinstance(value, tuple | list) else value
 
 

@@ -1,19 +1,19 @@
-"""A questionnaire as its scale file describes it. `scale_format` holds the rules of the file itself."""
+"""A questionnaire as its scale file describes it. `format` holds the rules of the file itself."""
 
 import os
-import unicodedata
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
 from tcm_diag.data.item import Kind
-from tcm_diag.data.scale_format import MAX_BYTES, parse_scale
+from tcm_diag.data.scales.format import MAX_BYTES, parse_scale
+from tcm_diag.data.words import loose_name
 from tcm_diag.problems import InputError
 
 DEFAULT_SCALE = "gastritis"
 
-_PACKAGE = Path(__file__).parents[1]
+_PACKAGE = Path(__file__).parents[2]
 _BUNDLED = _PACKAGE / "scales" if (_PACKAGE / "scales").is_dir() else _PACKAGE.parent / "scales"
 
 
@@ -40,6 +40,7 @@ class Choice(Named):
     """One answer. A data file holds its `value` or any of its `names`."""
 
     value: float
+    codes: tuple[str, ...] = ()  # what the cells hold in place of the value
 
     def title(self, lang: str) -> str:
         return self.titles.get(lang) or self.zh or self.en or f"{self.value:.15g}"
@@ -68,14 +69,26 @@ class Condition:
 
 
 @dataclass(frozen=True, kw_only=True)
-class ScaleItem(Entry):
+class Answered(Entry):
+    """An entry whose column holds answers."""
+
+    choices: tuple[Choice, ...] = ()  # rising; none if numeric, or if binary and answered 0/1, 有/无, ...
+    missing: tuple[str, ...] = ()  # codes that mean missing, besides the scale's own
+    blank: str = ""  # "no" or "missing"; otherwise the cells decide
+    listed_in: str = ""  # the column that lists it, if it has none of its own
+    source: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ScaleItem(Answered):
     kind: Kind
     dimension: str = ""
-    choices: tuple[Choice, ...] = ()  # rising; none if numeric, or if binary and answered 0/1, 有/无, ...
     range: tuple[float, float] | None = None  # a numeric item's lowest and highest answer
-    missing: tuple[str, ...] = ()  # codes that mean missing, besides the scale's own
+    dummies: bool = False  # grades that enter a regression as categories do
+    unit: str = ""
+    decimal: str = ""  # "," where a comma marks decimals
+    limits: tuple[str, ...] = ()  # cells such as <5
     applies_to: Condition | None = None  # for anyone else a blank is the first value, and is not missing
-    source: str = ""
 
     @property
     def values(self) -> tuple[float, ...]:
@@ -84,10 +97,19 @@ class ScaleItem(Entry):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Syndrome(Entry):
+class Syndrome(Answered):
     evidence_for: tuple[str, ...] = ()  # item codes, strongest first
     evidence_against: tuple[str, ...] = ()
-    source: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class OtherColumn:
+    """A column that is neither an item nor a syndrome. A data file need not have it."""
+
+    name: str
+    role: str
+    blank: str = ""  # of a list
+    missing: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -103,7 +125,10 @@ class Scale:
     sources: tuple[Entry, ...] = ()
     missing: tuple[str, ...] = ()  # codes that mean missing in every item and syndrome
     exclusive: tuple[tuple[str, ...], ...] = ()  # item codes of which a patient has at most one
-    # Defaults for `read_study`'s labels, exclude, group, split, positive and na; the caller's own win.
+    columns: tuple[OtherColumn, ...] = ()
+    layout: str = ""  # what a row is: a "visit", or one "syndrome" of a visit
+    numbered_within: str = ""  # the column of centres, where each numbers its own patients
+    # Defaults for the options of `read_study`; the caller's own win.
     reading: dict[str, Any] = field(default_factory=dict, hash=False)
 
     def __repr__(self) -> str:
@@ -137,18 +162,30 @@ class Scale:
         return found
 
 
-def loose_name(name: str) -> str:
-    """A name without its letter case, width, spaces and underscores."""
-    return "".join(unicodedata.normalize("NFKC", name).casefold().replace("_", " ").split())
-
-
 def bundled_scales() -> list[str]:
     """The names of the scales that come with the package."""
     return sorted(path.stem for path in _BUNDLED.glob("*.toml"))
 
 
 def load_scale(scale: Scale | str | os.PathLike[str] = DEFAULT_SCALE) -> Scale:
-    """A bundled scale by its name, or any other by its file."""
+    """Open a bundled scale by its name, or any other by its file.
+
+    Parameters
+    ----------
+    scale : str, path or Scale, default "gastritis"
+        The name of a bundled scale, or a TOML file of any format so far.
+
+    Returns
+    -------
+    Scale
+        Its `items` and `syndromes`. `item(header)` and `syndrome(header)` find one by any of its names.
+
+    Examples
+    --------
+    >>> from tcm_diag import load_scale
+    >>> load_scale("gastritis").item("灼痛").values
+    (0.0, 1.0, 2.0, 3.0)
+    """
     if isinstance(scale, Scale):
         return scale
     if scale in bundled_scales():
@@ -176,14 +213,23 @@ def _load_file(path: Path) -> Scale:
 
 
 def scale_from_fields(fields: dict[str, Any]) -> Scale:
-    """The scale whose file holds these keys, which `scale_format` has checked."""
+    """The scale whose file holds these keys, which `format` has checked."""
 
     def item(choices: Any = (), applies_to: Any = None, **rest: Any) -> ScaleItem:
         condition = applies_to and Condition(**applies_to)
         return ScaleItem(choices=tuple(Choice(**each) for each in choices), applies_to=condition, **rest)
 
+    def syndrome(choices: Any = (), **rest: Any) -> Syndrome:
+        return Syndrome(choices=tuple(Choice(**each) for each in choices), **rest)
+
     one = {"title": Named, "description": Named, "identifier": Entry}
-    many: dict[str, Any] = {"items": item, "syndromes": Syndrome, "dimensions": Entry, "sources": Entry}
+    many: dict[str, Any] = {
+        "items": item,
+        "syndromes": syndrome,
+        "dimensions": Entry,
+        "sources": Entry,
+        "columns": OtherColumn,
+    }
     built: dict[str, Any] = {key: make(**fields[key]) for key, make in one.items() if key in fields}
     built |= {key: tuple(make(**each) for each in fields.get(key, ())) for key, make in many.items()}
     return Scale(**(fields | built))

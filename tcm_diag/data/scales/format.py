@@ -1,4 +1,4 @@
-"""The scale file, format 1. Users keep these files, so a key never changes its meaning."""
+"""The scale file, format 2. Users keep these files, so a key never changes its meaning."""
 
 import math
 import tomllib
@@ -7,16 +7,25 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import Any, get_args
 
+from tcm_diag.data.decisions import ROLES
 from tcm_diag.data.item import Kind
 from tcm_diag.messages import Message
 from tcm_diag.problems import InputError
 
-FORMAT = 1
+FORMAT = 2
 MAX_BYTES = 20_000_000
 
 # A shape is a type, a list of one shape, or a table of shapes. An `object` is text or a number.
 _TITLES = {"zh": str, "en": str}
 _ENTRY = {"code": str, **_TITLES, "aliases": [str]}
+_ANSWERED = {
+    **_ENTRY,
+    "source": str,
+    "missing": [object],
+    "blank": str,
+    "listed_in": str,
+    "choices": [{"value": float, **_TITLES, "aliases": [str], "codes": [object]}],
+}
 _SHAPE = {
     "name": str,
     "version": object,
@@ -31,39 +40,67 @@ _SHAPE = {
         "split": [str],
         "positive": [object],
         "na": [object],
+        "outcome": str,
+        "time": str,
+        "horizon": float,
+        "frequency": str,
+        "min_count": float,
+        "missing": str,
+        "sheet": object,
+        "encoding": str,
     },
+    "layout": str,
+    "numbered_within": str,
+    "columns": [{"name": str, "role": str, "blank": str, "missing": [object]}],
     "dimensions": [_ENTRY],
     "sources": [_ENTRY],
     "exclusive": [[str]],
-    "syndromes": [{**_ENTRY, "evidence_for": [str], "evidence_against": [str], "source": str}],
+    "syndromes": [{**_ANSWERED, "evidence_for": [str], "evidence_against": [str]}],
     "items": [
         {
-            **_ENTRY,
+            **_ANSWERED,
             "kind": str,
             "dimension": str,
-            "source": str,
             "range": [float],
-            "missing": [object],
+            "dummies": bool,
+            "unit": str,
+            "decimal": str,
+            "limits": [str],
             "applies_to": {"item": str, "answers": [float]},
-            "choices": [{"value": float, **_TITLES, "aliases": [str]}],
         }
     ],
 }
-_REQUIRED = frozenset({"name", "items", "code", "kind", "item", "answers", "value"})
+_REQUIRED = frozenset({"name", "items", "code", "kind", "item", "answers", "value", "role"})
+_CHOICES = {
+    "blank": ("no", "missing"),
+    "decimal": (",", "."),
+    "layout": ("visit", "syndrome"),
+    "role": tuple(role for role in ROLES if role not in ("item", "label")),
+}
 
 
 def parse_scale(content: bytes, file: str) -> dict[str, Any]:
     """The file's keys, checked, with tuples for lists."""
     try:
-        fields = _conform(_read_toml(content), _SHAPE, "")
+        version, document = _read_toml(content)
+        fields = _conform(document, _SHAPE, "")
         if fault := next(_faults(fields), None):
             raise InputError("{fault}", fault=fault)
     except InputError as error:
         raise InputError("Cannot use the scale {file}. {fault}", file=file, fault=error.message) from None
-    return fields
+    return _from_1(fields) if version == 1 else fields
 
 
-def _read_toml(content: bytes) -> dict[str, Any]:
+def _from_1(fields: dict[str, Any]) -> dict[str, Any]:
+    """In format 1, a blank in a list of syndromes meant none."""
+    entries = (*fields["items"], *fields.get("syndromes", ()))
+    known = {name for entry in entries for name in _names(entry)}
+    lists = [name for name in fields.get("reading", {}).get("labels", ()) if name not in known]
+    columns = tuple({"name": name, "role": "syndromes", "blank": "no"} for name in lists)
+    return fields | {"columns": columns} if columns and fields.get("syndromes") else fields
+
+
+def _read_toml(content: bytes) -> tuple[int, dict[str, Any]]:
     if len(content) > MAX_BYTES:
         raise InputError("It is over {limit} MB. Give the scale, not the data.", limit=MAX_BYTES // 10**6)
     try:
@@ -83,7 +120,7 @@ def _read_toml(content: bytes) -> dict[str, Any]:
             version=version,
             known=FORMAT,
         )
-    return document
+    return version, document
 
 
 def _conform(value: Any, shape: Any, where: str) -> Any:
@@ -99,7 +136,7 @@ def _conform(value: Any, shape: Any, where: str) -> Any:
         return float(value)
     if shape is object and is_number:
         return str(value)
-    if shape in (str, object) and isinstance(value, str):
+    if (shape in (str, object) and isinstance(value, str)) or (shape is bool and isinstance(value, bool)):
         return value
     raise InputError("{key} must be {wanted}.", key=where, wanted=_describe(shape))
 
@@ -109,6 +146,9 @@ def _conform_table(table: dict[str, Any], shape: dict[str, Any], where: str) -> 
     for key in table:
         if key not in shape:
             raise InputError("{key} is unknown. Choose from {known}.", key=prefix + key, known=list(shape))
+        if key in _CHOICES and table[key] not in _CHOICES[key]:
+            wrong = f"{prefix}{key} {table[key]!r}"
+            raise InputError("{key} is unknown. Choose from {known}.", key=wrong, known=_CHOICES[key])
     for key in shape:
         if key in _REQUIRED and table.get(key) in (None, "", []):
             raise InputError("{key} is absent. Add it, or restore the file from a copy.", key=prefix + key)
@@ -120,6 +160,8 @@ def _describe(shape: Any) -> Message:
         return Message("a table in curly brackets")
     if isinstance(shape, list):
         return Message("a list in square brackets")
+    if shape is bool:
+        return Message("true or false")
     return Message("a number") if shape is float else Message("text in quotes")
 
 
@@ -135,6 +177,7 @@ def _faults(scale: dict[str, Any]) -> Iterator[Message]:
     for syndrome in syndromes:
         evidence = syndrome.get("evidence_for", ()) + syndrome.get("evidence_against", ())
         yield from _unlisted(evidence, items, "items")
+        yield from _answer_faults(syndrome | {"kind": "binary"})
     for item in scale["items"]:
         yield from _answer_faults(item)
         if "applies_to" in item:
@@ -145,13 +188,12 @@ def _faults(scale: dict[str, Any]) -> Iterator[Message]:
             yield Message("Exclusive items {codes} must be two or more, binary or graded.", codes=group)
 
 
+def _names(entry: dict[str, Any]) -> set[str]:
+    return set(filter(None, [*map(entry.get, ("code", "zh", "en")), *entry.get("aliases", ())]))
+
+
 def _repeated_names(entries: Iterable[dict[str, Any]]) -> Iterator[Message]:
-    names = Counter(
-        name
-        for entry in entries
-        for name in dict.fromkeys([*map(entry.get, ("code", "zh", "en")), *entry.get("aliases", ())])
-        if name
-    )
+    names = Counter(name for entry in entries for name in sorted(_names(entry)))
     for name in (name for name, count in names.items() if count > 1):
         yield Message("The name '{name}' is used twice. Change one of them.", name=name)
 

@@ -1,0 +1,45 @@
+"""Columns whose header says that they number or name patients."""
+
+from tcm_diag.data.decisions import Decision
+from tcm_diag.data.infer.context import Context
+from tcm_diag.data.infer.header_words import says
+from tcm_diag.data.infer.roles.rule import as_identifier, by_header, is_question, set_aside
+from tcm_diag.data.linking import people, repeats
+from tcm_diag.data.table import Column
+from tcm_diag.messages import Message
+
+ALIKE = 0.3  # rows that resemble each other this much are one patient's
+_MOSTLY_DISTINCT = 0.4
+
+
+def identifier(column: Column, context: Context) -> Decision | None:
+    topics = ("shared_number", "patient", "person", "name", "serial", "other_number")
+    if not says(column, *topics) or is_question(column):
+        return None
+    if says(column, "shared_number"):
+        return by_header(column, "personal")
+    if says(column, "patient"):
+        return by_header(column, "identifier")
+    if says(column, "person"):
+        coded = any(sign.isdigit() for text in column.texts[:50] for sign in text)
+        if len(column.distinct) < min(6, len(column.codes) / 5):  # such as 患者 and 对照
+            return None
+        return by_header(column, "identifier" if coded else "name")
+    if says(column, "name"):
+        return by_header(column, "name")
+    numbers = people(column)
+    filled, repeated = int((numbers >= 0).sum()), repeats(numbers)
+    if says(column, "serial") and not repeated:
+        return by_header(column, "serial")
+    alike = context.resemblance(column, numbers) if repeated else None
+    varied = filled - repeated > _MOSTLY_DISTINCT * filled
+    if (alike or 0) >= ALIKE and filled - repeated >= 8:
+        reason = Message("Rows with one value here resemble each other, as a patient's visits do")
+        return set_aside(column, "identifier", "assumed", reason)
+    if says(column, "serial") and filled - repeated < 8 and not varied:
+        return None
+    if not varied and (alike is not None or filled - repeated < 15):
+        return by_header(column, "personal", as_identifier(column))
+    return set_aside(
+        column, "link", "assumed", Message("It holds a number of some kind"), as_identifier(column)
+    )

@@ -1,0 +1,1 @@
+"""Scale files: a questionnaire, or the saved codebook of a data file."""
