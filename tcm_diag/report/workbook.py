@@ -18,7 +18,7 @@ from tcm_diag.report.wording import SIMULATED, Wording
 # Larger tables are for programs, which read the CSV files, and would take seconds to write here.
 _MOST_CELLS = 30_000
 _MOST_ROWS_WITH_IDS = 100_000
-_WIDEST, _WIDEST_READABLE = 45, 28
+_WIDEST, _WIDEST_READABLE = 45, 20
 _NARROWEST_PAGE, _WIDEST_UPRIGHT = 80, 115  # characters
 _A4 = 9
 _LINE = 15  # points
@@ -90,6 +90,7 @@ def _write_readable(
             across(row, note, plain)
         row += 2
     sheet.set_paper(_A4)
+    sheet.set_margins(left=0.4, right=0.4)
     sheet.fit_to_pages(1, 0)
     if sum(widths) > _WIDEST_UPRIGHT:
         sheet.set_landscape()
@@ -103,7 +104,7 @@ def _widths(tables: Sequence[Printed]) -> list[int]:
         for column, heading in enumerate(table.headings):
             cells = (cell_len(row[column]) for _, rows in table.groups for row in rows)
             widths[column] = max(widths.get(column, 0), min(cell_len(heading), 12), *cells)
-    fitted = [min(width, _WIDEST_READABLE) + 2 for width in widths.values()]
+    fitted = [min(width, _WIDEST_READABLE) + 1 for width in widths.values()]
     return [width + max(0, _NARROWEST_PAGE - sum(fitted)) // len(fitted) for width in fitted]
 
 

@@ -16,7 +16,16 @@ from tcm_diag.workflows.common import Data, cooccurrence, make_result, open_stud
 from tcm_diag.workflows.describe import frequencies, text
 from tcm_diag.workflows.describe.characteristics import characteristics
 from tcm_diag.workflows.describe.follow_up import follow_up_tables
-from tcm_diag.workflows.describe.groups import Groups, by_answer, by_outcome, by_syndrome, one_visit_each
+from tcm_diag.workflows.describe.groups import (
+    Groups,
+    by_answer,
+    by_outcome,
+    by_syndrome,
+    commonest_first,
+    one_visit_each,
+)
+
+_MOST_LABEL_ROWS = 12
 
 
 def run(call: Call) -> Result:
@@ -67,11 +76,11 @@ def described(call: Call, visits: Study, grouping: Callable[[Study], Groups] | N
 
 
 def _with_labels_as_items(study: Study) -> Study:
-    """Where the groups are something else, the syndromes or the outcome are compared like any item."""
-    labels = [
-        Item(label, "binary", (0, 1), study.label_levels.get(label) or ("0", "1")) for label in study.labels
-    ]
-    return replace(study, X=np.column_stack([study.Y, study.X]), items=(*labels, *study.items))
+    """Where the groups are something else, the outcome or the commonest syndromes are compared like items."""
+    order = commonest_first(study)[:_MOST_LABEL_ROWS]
+    names = [study.labels[label] for label in order]
+    labels = [Item(name, "binary", (0, 1), study.label_levels.get(name) or ("0", "1")) for name in names]
+    return replace(study, X=np.column_stack([study.Y[:, order], study.X]), items=(*labels, *study.items))
 
 
 def _follow_up(study: Study, groups: Groups) -> dict[str, pd.DataFrame]:

@@ -102,6 +102,8 @@ def table_one(
     notes[:0] = [forms_note(total), *([tests_note(total)] if tested else [])]
     if ((total["form"] == "presence") & (total["level"] == "")).any():
         notes.append(Message("A yes/no item has one row, for yes (coded 1)."))
+    if "event" in set(groups["role"]):
+        notes += horizon_notes(words)
     if overlapping:
         notes.append(
             Message(
@@ -121,6 +123,11 @@ def table_one(
         numeric=tuple(column for column in frame if column not in ("item", "level")),
         name=name,
     )
+
+
+def horizon_notes(words: Wording) -> list[Message]:
+    note = Message("The groups are by the outcome at {horizon}.", horizon=words.horizon)
+    return [note] * (words.result.outcome.horizon is not None)
 
 
 def statistics(rows: pd.DataFrame) -> list[str | None]:

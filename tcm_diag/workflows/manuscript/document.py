@@ -15,7 +15,7 @@ from tcm_diag.workflows.manuscript.model import model_summary, write_model_secti
 from tcm_diag.workflows.manuscript.outcome import write_ratios
 from tcm_diag.workflows.manuscript.paper import Manuscript, Paper, Part
 from tcm_diag.workflows.manuscript.patients import flow_sentences, write_patients
-from tcm_diag.workflows.manuscript.syndromes import write_syndromes
+from tcm_diag.workflows.manuscript.syndromes import overall, write_syndromes
 from tcm_diag.workflows.manuscript.validation import discrimination, write_validation
 
 
@@ -91,7 +91,12 @@ def _front(paper: Paper) -> None:
             how,
             *paper.result.sections["held_out"][:1],
         ],
-        Message("Results:"): [flow_sentences(words)[0], *model_summary(paper), *discrimination(words)],
+        Message("Results:"): [
+            flow_sentences(words)[0],
+            *model_summary(paper),
+            *overall(paper),
+            *discrimination(words),
+        ],
         Message("Conclusions:"): [Gap(Message("what these results support"))],
         Message("Keywords:"): [Gap(Message("three to eight keywords"))],
     }

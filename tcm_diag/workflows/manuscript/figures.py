@@ -9,6 +9,7 @@ from tcm_diag.messages import Message
 from tcm_diag.report.figures.canvas import INK, LINE, Canvas, fitted, height_of, panels
 from tcm_diag.report.figures.plan import Plan
 from tcm_diag.report.wording import Wording
+from tcm_diag.workflows.describe.table_one import horizon_notes
 from tcm_diag.workflows.manuscript.flow import STAGES, group_sizes, size_of
 from tcm_diag.workflows.manuscript.views import by_set, set_notes
 from tcm_diag.workflows.performance.figures import performance_figures
@@ -17,7 +18,8 @@ _WIDTH, _BOX, _PAD, _DROP = 5.6, 2.2, 0.09, 0.3  # inches
 
 
 def figures(words: Wording) -> Iterator[Plan]:
-    yield Plan("flow", words.say(Message("The flow of patients.")), partial(_flow, words))
+    caption = [Message("The flow of patients."), *horizon_notes(words)]
+    yield Plan("flow", words.paragraph(caption), partial(_flow, words))
     yield from performance_figures(words, by_set(words), set_notes(words))
 
 

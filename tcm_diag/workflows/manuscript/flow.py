@@ -21,7 +21,7 @@ SYNDROME_COUNTS = {
 STAGES = {
     "read": Message("Records read"),
     "left_out": Message("Left out"),
-    "analysed": Message("Patients analysed"),
+    "analysed": Message("Analysed"),
     "training": ROLES["training"],
     "test": ROLES["test"],
 }

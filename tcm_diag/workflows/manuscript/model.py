@@ -83,7 +83,13 @@ def _scale(part: Part) -> list[Message]:
     ]
     sentences = []
     if parts:
-        sentences.append(Message("The scale was as follows: {scales}.", scales=clauses(parts)))
+        sentences.append(
+            Message("The scale was as follows: {scales}.", scales=clauses(parts))
+            if len(parts) == len(usable)
+            else Message(
+                "For the commonest syndromes, the scale was as follows: {scales}.", scales=clauses(parts)
+            )
+        )
         sentences.append(
             Message("A patient's points are added up, and a total at the threshold or above is positive.")
         )

@@ -100,9 +100,8 @@ def _hazards(part: Part) -> list[Message]:
     if len(failing := each[each["p"] < LEVEL]):
         sentences.append(
             Message(
-                "The effects of {items} changed over time (p < 0.05), so their hazard ratios are averages "
-                "over the "
-                "period.",
+                "The effects of {items} appeared to change over time (p < 0.05), so their hazard ratios are "
+                "averages over the period.",
                 items=_names(part, failing["item"]),
             )
         )

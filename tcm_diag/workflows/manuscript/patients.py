@@ -9,7 +9,7 @@ from tcm_diag.report.blocks import NumberedTable
 from tcm_diag.report.table import number
 from tcm_diag.report.wording import Wording
 from tcm_diag.workflows.describe.table_one import LEVEL, clauses
-from tcm_diag.workflows.manuscript.flow import STAGES, group_sizes, size_of
+from tcm_diag.workflows.manuscript.flow import group_sizes, size_of
 from tcm_diag.workflows.manuscript.paper import Paper, Part, counted, estimate
 
 _MOST_NAMED = 12
@@ -23,11 +23,7 @@ def write_patients(paper: Paper, own: Part) -> None:
         tables = _characteristics(paper, sets, Message("The training and validation sets compared"))
         paper.report(_differences(sets, Message("the training and validation sets")), *tables)
         paper.places["sets"] = [paper.places["description"][0], *(str(table.label) for table in tables)]
-    if "follow_up" in (followed := sets or part).views:
-        paper.report(
-            _follow_up(followed), paper.table(followed, "follow_up"), *paper.figures(followed, "survival")
-        )
-    if sets:
+        _write_follow_up(paper, sets)
         paper.section("training", Message("The training set"))
     if paper.result.run["labels"] > 1:
         _syndromes(paper, part)
@@ -45,6 +41,13 @@ def write_patients(paper: Paper, own: Part) -> None:
         paper.report(
             [sentence], paper.table(part, "symptoms", appendix=True), *paper.figures(part, "symptoms")
         )
+    if not sets:
+        _write_follow_up(paper, part)
+
+
+def _write_follow_up(paper: Paper, part: Part) -> None:
+    if "follow_up" in part.views:
+        paper.report(_follow_up(part), paper.table(part, "follow_up"), *paper.figures(part, "survival"))
 
 
 def _characteristics(paper: Paper, part: Part, title: Message) -> list[NumberedTable]:
@@ -64,9 +67,19 @@ def flow_sentences(words: Wording) -> list[Message]:
             Message("The others were left out ({reasons}).", reasons=clauses(reasons)),
         ]
     for stage in filter(set(table["stage"]).__contains__, ("analysed", "training", "test")):
-        if stage != "analysed":
-            sentences.append(Message("{set} had {size}.", set=STAGES[stage], size=size_of(words, stage)))
-        if groups := group_sizes(words, stage):
+        if stage == "training":
+            sentences.append(Message("The training set had {size}.", size=size_of(words, stage)))
+        elif stage == "test":
+            sentences.append(Message("The validation set had {size}.", size=size_of(words, stage)))
+        if (groups := group_sizes(words, stage)) and words.result.outcome.horizon:
+            sentences.append(
+                Message(
+                    "By {horizon}, they fell into these groups: {groups}.",
+                    horizon=words.horizon,
+                    groups=groups,
+                )
+            )
+        elif groups:
             sentences.append(Message("They fell into these groups: {groups}.", groups=groups))
     return sentences
 
@@ -121,7 +134,7 @@ def _overall(part: Part) -> list[Message]:
 
 
 def _differences(part: Part, groups: Message) -> list[Message]:
-    table = _printed(part)
+    table = part.result["characteristics"]
     if "rest" in table:
         return [Message("The characteristics are also given for each of the commonest syndromes.")]
     if table["p"].isna().all():
@@ -133,9 +146,13 @@ def _differences(part: Part, groups: Message) -> list[Message]:
     differing = table[table["p"] < LEVEL].sort_values("p", kind="stable")["item"].unique()
     if not len(differing):
         return [Message("No item was shown to differ between {groups} (all p ≥ 0.05).", groups=groups)]
-    names = few(list(map(part.words.title, differing)), _MOST_NAMED)
-    sentences = [Message("Between {groups}, {items} differed (p < 0.05).", groups=groups, items=names)]
-    if len(differing) <= _MOST_NAMED and len(differing) < table.dropna(subset="p")["item"].nunique():
+    printed = set(_printed(part)["item"])
+    names = [item for item in differing if item in printed][:_MOST_NAMED]
+    if not names:
+        return [Message("Between {groups}, only items too rare to be listed differed.", groups=groups)]
+    more = ["…"] * (len(names) < len(differing))
+    sentences = [Message("Between {groups}, {items} differed (p < 0.05).", groups=groups, items=names + more)]
+    if not more and len(differing) < table.dropna(subset="p")["item"].nunique():
         sentences.append(Message("The other items were not shown to differ."))
     return sentences
 

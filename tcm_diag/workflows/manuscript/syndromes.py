@@ -103,8 +103,21 @@ def _models(part: Part) -> list[Message]:
     if not others:
         return [Message("The {metric} of {model} was {value}.", **values)]
     return [
-        Message("On the same folds, {model} had the best {metric}, {value}.", **values),
+        Message("On the same folds, the highest {metric} was {value} ({model}).", **values),
         Message("The others had: {models}.", models=others),
+    ]
+
+
+def overall(paper: Paper) -> list[Message]:
+    """For the abstract: the reported model over all the syndromes together."""
+    if "compare" not in paper.parts or paper.result.run["labels"] < 2:
+        return []
+    summary = paper.parts["compare"].result["summary"].set_index("model")
+    metric, row = criterion_of(summary), summary.loc[paper.result.run["settings"]["model"]]
+    return [
+        Message(
+            "Its cross-validated {metric} was {value}.", metric=CRITERIA[metric], value=estimate(row, metric)
+        )
     ]
 
 
@@ -124,7 +137,11 @@ def _pairs(paper: Paper, part: Part) -> list[Message]:
     def names(rows: pd.Series) -> list[str]:
         return rivals["rival"][rows].tolist()
 
-    sentences = [Message("{model} was compared with each other model, fold by fold.", model=name)]
+    sentences = [
+        Message(
+            "The reported model ({model}) was compared with each of the others, fold by fold.", model=name
+        )
+    ]
     if models := names(clear & rivals["leads"]):
         sentences.append(Message("It did better than {models} (p < 0.05).", models=models))
     if models := names(clear & ~rivals["leads"]):

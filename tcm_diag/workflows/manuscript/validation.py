@@ -17,6 +17,8 @@ def write_validation(paper: Paper, own: Part) -> None:
     words = paper.words
     paper.section("validation")
     paper.report(discrimination(words), paper.table(own, "labels"), *paper.figures(own, "roc"))
+    if "predict" in paper.parts:
+        _all_syndromes(paper, paper.parts["predict"])
     if not len(paper.parts["fit"].result["items"]):  # it has no cut-off or calibration to speak of
         return
     paper.report(_counts(words), paper.table(own, "counts", appendix=not words.is_of_one_outcome))
@@ -111,6 +113,22 @@ def _counts(words: Wording) -> list[Message]:
                 )
             )
     return sentences
+
+
+def _all_syndromes(paper: Paper, part: Part) -> None:
+    """The multi-label metrics of the validation set."""
+    if (view := part.views.get("summary")) is not None:
+        figures = {name: estimate(view.frame.iloc[0], name) for name in ("average_precision", "hamming_loss")}
+        sentence = Message(
+            "Over all the syndromes together, the validation set's average precision was "
+            "{average_precision}, "
+            "and its Hamming loss {hamming_loss}.",
+            **figures,
+        )
+        paper.report(
+            [sentence],
+            paper.table(part, "summary", title=Message("All the syndromes together in the validation set")),
+        )
 
 
 def _each_fold(paper: Paper, part: Part) -> None:

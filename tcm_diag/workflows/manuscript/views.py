@@ -36,6 +36,14 @@ def views(words: Wording) -> Iterator[View]:
     for view in performance_views(words, by_set(words), set_notes(words)):
         if view.name == "labels":
             view = replace(view, notes=view.notes + _unscored(words))
+        if view.name == "counts":
+            view = replace(
+                view,
+                notes=[
+                    *view.notes,
+                    Message("In cross-validation, the cut-off shown is the mean of the folds' own."),
+                ],
+            )
         yield _a_row_a_set(view) if view.name != "subgroups" and "entry" in view.frame else view
 
 

@@ -26,7 +26,7 @@ def numbers_in(text):
 
 def text_of(block):
     if isinstance(block, NumberedFigure):
-        return " ".join(re.findall(r">([^<]*)</text>", block.svg))
+        return " ".join([block.note, *re.findall(r">([^<]*)</text>", block.svg)])
     table = block.table
     cells = [cell for heading, rows in table.groups for row in rows for cell in (heading, *row)]
     return " ".join([*table.headings, *cells, *table.notes])
