@@ -63,8 +63,7 @@ CATALOGUE = {
         "neighbours.mlknn:fit_mlknn",
         ("neighbors", "smoothing"),
         lambda settings: Message(
-            "ML-kNN (Zhang and Zhou 2007) used all items, {neighbors} neighbours and smoothing "
-            "{smoothing:g}.",
+            "ML-kNN used all items, {neighbors} neighbours and smoothing {smoothing:g}.",
             neighbors=settings.neighbors,
             smoothing=settings.smoothing,
             cites=["Zhang 2007"],
@@ -76,7 +75,7 @@ CATALOGUE = {
         "neighbours.real:fit_real",
         _REAL_SETTINGS,
         lambda settings: Message(
-            "REAL (Liu et al. 2012) ran ML-kNN with {neighbors} neighbours on each syndrome's own best "
+            "REAL ran ML-kNN with {neighbors} neighbours on each syndrome's own best "
             "items, scaled to [0, 1]; neighbours at equal distance shared the places left.",
             neighbors=settings.neighbors,
             cites=["Liu 2012"],
@@ -148,7 +147,7 @@ CATALOGUE = {
         "nonlinear.forest:fit_forest",
         ("trees",),
         lambda settings: Message(
-            "Each random forest (Breiman 2001) had {trees} trees.",
+            "Each random forest had {trees} trees.",
             trees=settings.trees,
             cites=["Breiman 2001"],
         ),

@@ -36,6 +36,7 @@ _VAGUE = (
 # A questionnaire has items and answers; a study of an outcome has variables and values.
 _VARIABLES = {
     "条目": "变量",
+    "判为阳性": "判为高风险",
     "缺失的回答": "缺失值",
     "缺失回答": "缺失值",
     "an item": "a variable",
