@@ -31,6 +31,7 @@ class Analysis:
     command: list[str] = field(default_factory=list)  # the words of the command that repeats it
     headings: dict[str, Message] = field(default_factory=dict)  # of columns that only this analysis has
     codes: dict[str, dict[str, Message]] = field(default_factory=dict)  # likewise, column: {code: its name}
+    answers: dict[tuple[str, str, str], str] = field(default_factory=dict)  # (item, answer, language): title
     outcome: Outcome = field(default_factory=Outcome)
 
     def __getitem__(self, table: str) -> pd.DataFrame:

@@ -137,6 +137,8 @@ def _cell(words: Wording, column: str, record: dict[Any, Any], is_key: bool) -> 
     value = record[column]
     if pd.isna(value):
         return "" if is_key else UNDEFINED
+    if column == "level":
+        value = words.answer(record.get("item"), value)
     if isinstance(value, bool | str):
         return one_line(words.cell(column, value))
     if spread := beside("sd") or beside("se"):

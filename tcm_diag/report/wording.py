@@ -131,6 +131,10 @@ class Wording:
                 return translate(Message("death"), self.lang)
         return self.result.titles.get(name, {}).get(self.lang) or name
 
+    def answer(self, item: Any, level: Any) -> Any:
+        """What the scale calls an item's answer in this language, else the file's own word."""
+        return self.result.answers.get((item, level, self.lang), level)
+
     def both(self, name: str) -> str:
         """The user's header, which flags must use, followed by its title if that says more."""
         title = self.title(name)
@@ -186,5 +190,8 @@ class Wording:
         if pd.isna(row["level"]):
             return item
         if pd.isna(row.get("reference")):
-            return f"{item}: {row['level']}"
-        return self.say(Message("{item}: {level} vs {reference}", item=item, **row[["level", "reference"]]))
+            return f"{item}: {self.answer(row['item'], row['level'])}"
+        level, reference = (self.answer(row["item"], row[name]) for name in ("level", "reference"))
+        return self.say(
+            Message("{item}: {level} vs {reference}", item=item, level=level, reference=reference)
+        )

@@ -96,6 +96,12 @@ def make_result(
         study.titles,
         call.words(settings),
         inputs=(*call.inputs, *study.files),
+        answers={
+            (item.name, level, lang): title
+            for item in study.items
+            for lang, titles in item.translations
+            for level, title in zip(item.levels, titles, strict=False)
+        },
         outcome=_outcome(study),
         **presentation(call.command),
     )

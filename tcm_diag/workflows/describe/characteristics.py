@@ -13,9 +13,9 @@ from tcm_diag.data.study import Study
 from tcm_diag.selection.contingency import table_tests
 from tcm_diag.workflows.describe.differences import Test, is_skewed, mean_test, rank_test
 from tcm_diag.workflows.describe.groups import Groups
-from tcm_diag.workflows.describe.items import is_yes_no
 
 _COLUMNS = ["item", "level", "group", "n", "value", "test", "statistic", "p", "df", "form", "missing"]
+_QUARTILES = (0.25, 0.5, 0.75)
 _FIGURES = ["share", "mean", "sd", "median", "q1", "q3"]
 
 
@@ -38,13 +38,18 @@ def characteristics(study: Study, groups: Groups, seed: int = 0) -> pd.DataFrame
         tests = _tests(item, form, values, counts, groups, seed)
         missing = (sizes - counts.sum(axis=0)).tolist()
         for level, cells in _levels(item, form, values, counts):
-            about = {"item": item.name, "level": level, "form": _level_form(item, form, level)}
+            about = {
+                "item": item.name,
+                "level": level,
+                "unit": item.unit or None,
+                "form": _level_form(item, form, level),
+            }
             for place, name in enumerate(groups.names):
                 record = about | cells[place] | tests[place] | {"group": name, "missing": missing[place]}
                 if groups.overlapping and place:
                     record |= {"rest": cells[width + place]["value"]}
                 records.append(record)
-    table = pd.DataFrame(records, columns=_COLUMNS + _FIGURES + ["rest"] * groups.overlapping)
+    table = pd.DataFrame(records, columns=[*_COLUMNS, *_FIGURES, "unit"] + ["rest"] * groups.overlapping)
     return table.astype(dict.fromkeys(["statistic", "p", "df", *_FIGURES], float))
 
 
@@ -59,11 +64,11 @@ def _counted(item: Item, answers: Floats, rows: Ints, columns: Ints, width: int)
 def _form(item: Item, values: Floats, counts: Ints) -> str:
     if item.kind != "numeric" or len(values) == 0:
         return "count"
-    return "median" if is_skewed(values, counts) else "mean"
+    return "median" if item.limits or is_skewed(values, counts) else "mean"
 
 
 def _level_form(item: Item, form: str, level: str | None) -> str:
-    if not is_yes_no(item):
+    if not item.is_yes_no:
         return form
     return "presence" if level == item.levels[-1] else "absence"
 
@@ -105,10 +110,16 @@ def _share(count: int, answered: int) -> dict[str, Any]:
 def _measured(item: Item, form: str, answers: Floats, decimals: int) -> dict[str, Any]:
     if not len(answers):
         return {"n": 0, "value": None}
-    q1, median, q3 = np.quantile(answers, [0.25, 0.5, 0.75]).tolist()
+    quartiles, limits = np.quantile(answers, _QUARTILES), {value: text for text, value in item.limits}
+    for side in ("higher", "lower") if limits else ():  # nothing lies between a limit and a measured value
+        neighbours = np.quantile(answers, _QUARTILES, method=side)
+        quartiles = np.where(np.isin(neighbours, list(limits)), neighbours, quartiles)
+    q1, median, q3 = quartiles.tolist()
     mean, sd = answers.mean(), float(deviation(answers, ddof=1))
 
     def shown(value: float) -> str:
+        if value in limits:
+            return limits[value]
         return f"{value:z.{decimals}f}" if abs(value) < 1e15 else f"{value:.3g}"
 
     if form == "median":

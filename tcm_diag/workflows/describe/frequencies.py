@@ -3,9 +3,10 @@
 import numpy as np
 import pandas as pd
 
+from tcm_diag.data.item import Item
 from tcm_diag.data.study import Study
+from tcm_diag.data.words import NO, key
 from tcm_diag.workflows.describe.groups import Groups, commonest_first
-from tcm_diag.workflows.describe.items import is_symptom
 
 JOINER = " + "
 
@@ -49,7 +50,7 @@ def combinations(study: Study) -> pd.DataFrame:
 
 def symptom_counts(study: Study, groups: Groups) -> pd.DataFrame:
     """The patients of each group who have each symptom, to any degree, from the commonest symptom."""
-    columns = [column for column, item in enumerate(study.items) if is_symptom(item)]
+    columns = [column for column, item in enumerate(study.items) if _is_symptom(item)]
     X, members = study.X[:, columns], groups.members.astype(float)
     present = ([study.items[column].values[0] for column in columns] < X).T @ members
     answered = (~np.isnan(X)).T @ members
@@ -58,3 +59,8 @@ def symptom_counts(study: Study, groups: Groups) -> pd.DataFrame:
     names = [study.items[columns[place]].name for place in order]
     pairs = pd.MultiIndex.from_product([names, groups.names], names=["item", "group"]).to_frame(index=False)
     return pairs.assign(patients=present[order].ravel().astype(int), share=shares[order].ravel())
+
+
+def _is_symptom(item: Item) -> bool:
+    """Whether its first answer means absent, and the others present."""
+    return item.is_yes_no or (item.kind == "graded" and key(item.levels[0]) in {*NO, "0", "-1"})

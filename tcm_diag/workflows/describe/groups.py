@@ -80,6 +80,8 @@ def by_syndrome(study: Study) -> Groups:
     parts: list[tuple[str, Role, Bools]] = [
         (study.labels[label], "syndrome", study.Y[:, label]) for label in commonest_first(study)
     ]
+    if not parts:
+        return Groups.of(len(study), [])
     if (study.Y.sum(axis=1) > 1).any():
         return Groups.of(len(study), parts, overlapping=True)
     rare = [members for _, _, members in parts if 0 < members.sum() < FEW_CASES]

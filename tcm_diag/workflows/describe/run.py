@@ -29,7 +29,7 @@ _MOST_LABEL_ROWS = 12
 
 
 def run(call: Call) -> Result:
-    visits, (by,) = open_with_subgroups(call["data"], call.reading, [call["by"]])
+    visits, (by,) = open_with_subgroups(call["data"], call.reading, [call["by"]], labels_needed=False)
     if not by:
         return described(call, visits)
     others = visits.with_items([place for place, name in enumerate(visits.item_names) if name != by])
@@ -38,7 +38,9 @@ def run(call: Call) -> Result:
     )
 
 
-def open_with_subgroups(data: Data, reading: dict[str, Any], names: list[Any]) -> tuple[Study, list[str]]:
+def open_with_subgroups(
+    data: Data, reading: dict[str, Any], names: list[Any], labels_needed: bool = True
+) -> tuple[Study, list[str]]:
     """The study with these columns kept as `subgroups`, and the header of each. A name may be None."""
     wanted = list(dict.fromkeys(filter(None, names)))
     if isinstance(data, Study):
@@ -47,7 +49,7 @@ def open_with_subgroups(data: Data, reading: dict[str, Any], names: list[Any]) -
                 "This Study was read without {column}. Give read_study that `by`.", column=unread[0]
             )
         return open_study(data, reading), [name or "" for name in names]
-    study = open_study(data, reading | {"by": wanted} if wanted else reading)
+    study = open_study(data, reading | {"by": wanted or None, "labels_needed": labels_needed})
     kept = list(study.subgroups)
     return study, [kept[min(wanted.index(name), len(kept) - 1)] if name else "" for name in names]
 

@@ -68,7 +68,7 @@ def printed_rows(words: Wording) -> pd.DataFrame:
     table = words.result["characteristics"]
     table = table[table["form"] != "absence"]
     coded = (table["form"] == "presence") & (table["level"] == "1")
-    return table.assign(level=table["level"].mask(coded).fillna(""))
+    return table.assign(level=table["level"].astype(object).mask(coded).fillna(table["unit"]).fillna(""))
 
 
 def table_one(
@@ -97,7 +97,7 @@ def table_one(
     if tested := not overlapping and (total["test"] != "none").any():
         columns |= {"statistic": statistics(total), "p": total["p"].tolist()}
     frame = pd.DataFrame(columns)
-    if not (has_levels := (total["form"] == "count").any()):
+    if not (has_levels := ((total["form"] == "count") | total["unit"].notna()).any()):
         del frame["level"]
     notes[:0] = [forms_note(total), *([tests_note(total)] if tested else [])]
     if ((total["form"] == "presence") & (total["level"] == "")).any():

@@ -29,6 +29,7 @@ HEADINGS = {
     "n": Message("Patients"),
     "value": Message("As printed"),
     "rest": Message("In the other patients"),
+    "unit": Message("Unit"),
     "form": Message("Summary"),
     "sd": Message("SD"),
     "median": Message("Median"),

@@ -30,7 +30,7 @@ def design_sentences(sets: Sets, one_outcome: bool) -> dict[str, list[Message]]:
     ]
     return {
         "outcome": _outcome(study) if one_outcome else _syndromes(study),
-        "items": [_items(study), _missing(study)],
+        "items": [_items(study), *study.assumptions, _missing(study)],
         "size": [_size(study, one_outcome)],
         "held_out": [sets.how, *held_out] if sets.how else [],
     }

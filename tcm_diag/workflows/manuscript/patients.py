@@ -124,7 +124,8 @@ def _overall(part: Part) -> list[Message]:
     for item, rows in (
         table[general & (table["group"] == "Total")].dropna(subset="value").groupby("item", sort=False)
     ):
-        row = rows.loc[rows["n"].idxmax()]
+        row = rows.loc[rows["n"].idxmax()].copy()
+        row["level"] = part.words.answer(item, row["level"])
         parts.append(
             Message("{item} was {value}", item=item, value=row["value"])
             if pd.isna(row["level"])

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from tcm_diag.data.scales.draft import codebook_text
 from tcm_diag.data.study import Study
 from tcm_diag.lazy import call_lazily
 from tcm_diag.models.outcome import default_model
@@ -77,8 +78,9 @@ def run(call: Call) -> Manuscript:
         document=partial(call_lazily, f"{document}:document"),
         attach=partial(call_lazily, f"{document}:attach"),
     )
+    codebook = "" if study.codebook is None else codebook_text(study.codebook)
     sections = design_sentences(sets, one_outcome)
-    return Manuscript(**vars(result), parts=parts, model=fitted, sections=sections)
+    return Manuscript(**vars(result), parts=parts, model=fitted, codebook=codebook, sections=sections)
 
 
 class _Steps:

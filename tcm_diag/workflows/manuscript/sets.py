@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 
 from tcm_diag.arrays import Bools
-from tcm_diag.data.read import read_study
+from tcm_diag.data.read import read_like
 from tcm_diag.data.study import Study, row_ranks
 from tcm_diag.data.table import few
 from tcm_diag.data.words import key
@@ -115,7 +115,7 @@ def _by_answer(study: Study, column: str, wanted: list[str], by: str) -> Sets:
 
 def _read_second(study: Study, source: Any, by: str, reading: dict[str, Any]) -> Study:
     if not isinstance(source, Study):
-        source = read_study(source, by=by or None, **reading)
+        source = read_like(study, source, by=by or None, missing=reading.get("missing"))
     codings = [[(item.name, item.values, item.levels) for item in one.items] for one in (source, study)]
     if codings[0] != codings[1] or source.labels != study.labels:
         raise InputError("The two studies must have the same items and labels. Give `test` the file instead.")

@@ -142,3 +142,21 @@ def test_a_group_may_be_called_total_and_a_measurement_makes_no_groups(clinic):
     assert "(n=60)" in repr(result).replace("（", "(").replace("）", ")")
     with pytest.raises(InputError, match="too many"):
         described(clinic, by="age")
+
+
+def test_cells_below_a_limit_are_printed_as_such_and_ranked():
+    values = ["<5"] * 24 + [f"{5.3 + number * 0.4:.1f}" for number in range(37)]
+    table = pd.DataFrame({"crp": values, "ward": np.resize(["east", "west"], 61)})
+    row = tcm_diag.describe(table, by="ward").characteristics.iloc[0]
+    assert (row["value"], row["test"], row["missing"]) == ("7.70 (<5, 13.70)", "mann-whitney", 0)
+
+
+def test_a_file_needs_no_syndrome_or_outcome(clinic):
+    result = tcm_diag.describe(clinic[["age", "crp", "blood"]])
+    assert result.groups["group"].tolist() == ["Total"]
+    assert "57.38 ± 9.29" in repr(result)
+
+
+def test_a_scales_answers_are_in_the_readers_language(tmp_path):
+    text = word_text(tcm_diag.describe(tcm_diag.simulate(60)), tmp_path, "en")
+    assert "Female" in text and "女" not in text

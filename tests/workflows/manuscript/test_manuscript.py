@@ -110,7 +110,15 @@ def test_the_checklist_has_every_item_and_says_where(documents):
 def test_the_folder_is_whole_and_names_no_patient(papers, syndrome_table, tmp_path):
     pickle.loads(pickle.dumps(papers["syndromes"])).save(tmp_path, lang="en")
     files = {path.name for path in tmp_path.iterdir()}
-    assert {"report.docx", "report.html", "tables.xlsx", "model.tcm", "form.html", "flow.png"} <= files
+    assert {
+        "report.docx",
+        "report.html",
+        "tables.xlsx",
+        "model.tcm",
+        "form.html",
+        "codebook.toml",
+        "flow.png",
+    } <= files
     for path in tmp_path.iterdir():
         contents = [path.read_bytes()]
         if zipfile.is_zipfile(path):

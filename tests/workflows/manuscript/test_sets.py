@@ -49,7 +49,7 @@ def test_a_patient_seen_at_both_centres_is_never_trained_on(outcome_table):
 
 
 def test_a_second_file_loses_the_patients_of_the_first(outcome_table, tmp_path):
-    outcome_table[150:].to_csv(tmp_path / "later=2.csv", index=False)
+    outcome_table[150:].iloc[:, ::-1].to_csv(tmp_path / "later=2.csv", index=False)
     sets = sets_of(outcome_table[:170], str(tmp_path / "later=2.csv"))
     assert (len(sets.training), len(sets.test), sets.origin) == (167, 90, "file")
     with pytest.raises(InputError, match="all in the training data"):
