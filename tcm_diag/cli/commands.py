@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from tcm_diag import __version__
+from tcm_diag.cli import app
 from tcm_diag.cli import help as helping
 from tcm_diag.cli.running import FORMAT, SCHEDULER, run_command, tell
 from tcm_diag.cli.streams import tolerant_streams
@@ -105,6 +106,7 @@ def command_group(commands: Iterable[Command]) -> Group:
     main = Group("tcm-diag", _ABOUT[""], context_settings={"help_option_names": ["-h", "--help"]})
     click.version_option(__version__, prog_name="tcm-diag")(main)
     main.params.append(click.Option(["--lang"], expose_value=False))  # for `--help --lang zh`
+    main.add_command(Action("app", app.ABOUT, [app.FILE], {Message("Options"): app.OPTIONS}, app.run_app))
     for command in commands:
         word, _, name = command.name.rpartition(" ")
         if word and word not in main.commands:

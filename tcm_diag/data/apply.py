@@ -52,7 +52,7 @@ def build_study(codebook: Codebook, table: Table, variables: Sequence[Variable])
         table.rows,
         ids=ids.cells if ids else None,
         source=table.source,
-        simulated=table.simulated or _are_simulated(ids),
+        simulated=table.simulated or are_simulated(ids),
         titles=codebook.titles,
         left_out=table.left_out,
         files=table.files,
@@ -146,7 +146,7 @@ def _matrix(variables: Sequence[Variable], rows: int) -> Floats:
     return matrix
 
 
-def _are_simulated(ids: Column | None) -> bool:
+def are_simulated(ids: Column | None) -> bool:
     if ids is None or not ids.text(0).startswith("simulated-"):
         return False
     return "".join(ids.texts).count("simulated-") == len(ids.texts)

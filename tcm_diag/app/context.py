@@ -1,0 +1,56 @@
+"""What a screen needs while it answers a request."""
+
+import os
+import re
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from flask import abort, current_app, redirect, request, url_for
+from werkzeug import Response
+
+from tcm_diag.app.desk import Desk
+from tcm_diag.messages import translate
+from tcm_diag.problems import Problem
+from tcm_diag.workflows.catalogue import COMMANDS
+
+if TYPE_CHECKING:
+    from tcm_diag.app.source import Source
+    from tcm_diag.data.decisions import Decision
+
+
+def desk() -> Desk:
+    return current_app.extensions["desk"]
+
+
+def go(endpoint: str, **parts: Any) -> Response:
+    return redirect(url_for(endpoint, **parts), 303)
+
+
+def back() -> Response:
+    """To the screen that the request came from."""
+    ours = (request.referrer or "").startswith(request.url_root)
+    return redirect(request.referrer, 303) if ours else go("data.page")
+
+
+def say(sentence: str) -> str:
+    """In the user's language, with a setting's title for each flag, and an upload's name for its path."""
+    said = translate(sentence, desk().lang, _titles(desk().lang))
+    return re.sub(re.escape(f"{desk().folder}{os.sep}") + r"[\w-]+[/\\]", "", said)
+
+
+@cache
+def _titles(lang: str) -> dict[str, str]:
+    options = (option for command in COMMANDS.values() for option in command.keywords.values())
+    return {option.flag: f"“{translate(option.title, lang)}”" for option in options}
+
+
+def chosen_remedy(problems: Sequence["Problem | Decision"], problem: int, remedy: int) -> Mapping[str, Any]:
+    try:
+        return problems[problem].remedies[remedy].options
+    except IndexError:
+        abort(404)
+
+
+def source() -> "Source":
+    return desk().source or abort(go("data.page"))
