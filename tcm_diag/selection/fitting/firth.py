@@ -10,9 +10,10 @@ from scipy.special import ndtr, ndtri
 from tcm_diag.arrays import Floats
 from tcm_diag.kernels.regression.algebra import cholesky, cholesky_solve
 
-_MOST_STEPS = 200
-_MOST_HALVINGS = 30
-_SETTLED = 1e-9  # twice the gain that a further step promises
+_MOST_STEPS = 100
+_MOST_HALVINGS = 15
+_LONGEST_STEP = 2.0  # times the largest coefficient: the curvature can be nearly 0
+_SETTLED = 1e-8  # twice the gain that a further step promises
 
 
 class Penalised(NamedTuple):
@@ -24,17 +25,20 @@ class Penalised(NamedTuple):
 Objective: TypeAlias = Callable[[Floats], Penalised]
 
 
+@np.errstate(all="ignore")  # a trial step may overflow, and is then halved
 def maximise(objective: Objective, start: Floats, fixed: int | None = None) -> tuple[Floats, float, bool]:
     """The best coefficients, the value there and whether it settled. The `fixed` one stays as it starts."""
     at, here = start, objective(start)
     for _ in range(_MOST_STEPS):
-        if not np.isfinite(here.value):
+        if not np.isfinite(here.value + here.gradient.sum()):
             break
         if fixed is not None:
             here.curvature[fixed, :] = here.curvature[:, fixed] = 0
         step = cholesky_solve(cholesky(here.curvature), here.gradient)
         if (promised := step @ here.gradient) < _SETTLED:
             return at, here.value, True
+        shortened = min(_LONGEST_STEP * (1 + np.abs(at).max()) / np.abs(step).max(), 1)
+        step, promised = step * shortened, promised * shortened
         for _ in range(_MOST_HALVINGS):
             if (there := objective(at + step)).value > here.value + promised / 4:
                 break
@@ -88,6 +92,6 @@ def profile(
             near, far = far, 1.6 * far
             if far > 1e3:
                 return side * inf
-        return centre + side * error * brentq(shortfall, near, far, xtol=1e-5)
+        return centre + side * error * brentq(shortfall, near, far, xtol=1e-4)
 
     return limit(-1), limit(1), -signed_root(0.0, estimates.copy())

@@ -183,7 +183,7 @@ def test_repeat_visits_count_as_their_patients(tmp_path):
     assert result.findings[0].startswith("16 of 40 patients")
 
 
-def waiting_codes_without_an_order_enter_as_categories(tmp_path):
+def test_codes_without_an_order_enter_as_categories(tmp_path):
     random = np.random.default_rng(0)
     job = random.integers(1, 5, 240)
     frame = pd.DataFrame({"年龄": random.integers(20, 80, 240), "职业": job})
