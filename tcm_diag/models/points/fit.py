@@ -7,6 +7,7 @@ import numpy as np
 
 from tcm_diag.arrays import Ints
 from tcm_diag.data.study import Study
+from tcm_diag.data.table import few
 from tcm_diag.messages import Message
 from tcm_diag.models.base import EachLabel
 from tcm_diag.models.points.choice import Reference
@@ -66,7 +67,7 @@ class ScaleMaker:
                     "A scale needs at least {least} patients with the diagnosis and {least} without, so "
                     "there is none for: {labels}.",
                     least=FEWEST_PATIENTS,
-                    labels=rare,
+                    labels=few(rare),
                 )
             )
         evidence = np.zeros(self.enough.sum()) if self.reference is None else self.reference.evidence
@@ -74,7 +75,7 @@ class ScaleMaker:
             notes.append(
                 Message(
                     "The answers say little about {labels}, so those items may have been chosen by chance.",
-                    labels=weak,
+                    labels=few(weak),
                 )
             )
         return tuple(notes)

@@ -31,10 +31,6 @@ HEADINGS = {
 }
 
 
-def answers_in(item: Item, lang: str) -> tuple[str, ...]:
-    return item.levels
-
-
 def items_by_column(model: Model) -> dict[int, Item]:
     return dict(zip(model.predictor.used.tolist(), model.items, strict=True))
 
@@ -119,35 +115,45 @@ def figure(number: float) -> str:
     )
 
 
-def adding_rule(model: Model) -> Iterator[Message]:
+def adding_rule(model: Model, words: Wording) -> Iterator[Message]:
     """How to get from a patient's answers to a probability by hand."""
     if scales_of(model.predictor):
         yield Message(
             "The total is the sum of the points; an answer that is not listed is worth 0, and an unanswered "
             "item is worth the training patients' mean."
         )
-        return
-    yield Message(
-        "The score is the intercept plus each coefficient times its item's value, or times 1 at the answer "
-        "named; an unanswered item adds the training patients' mean."
-    )
-    if any(isinstance(equation, CoxRisk) for equation in equations_of(model).values()):
-        yield Message("The risk is 1 − exp(−exp(score)).")
     else:
-        yield Message("The probability is 1 / (1 + exp(−score)).")
+        yield Message(
+            "The score is the intercept plus each coefficient times its item's value, or times 1 at the "
+            "answer named; an unanswered item adds the training patients' mean."
+        )
+        is_cox = any(isinstance(equation, CoxRisk) for equation in equations_of(model).values())
+        yield (
+            Message("The risk is 1 − exp(−exp(score)).")
+            if is_cox
+            else Message("The probability is 1 / (1 + exp(−score)).")
+        )
+    for item in model.items:
+        if item.skipped is not None and model.codebook.condition_of(item):
+            answer = _answer(item, item.answer(item.skipped), words)
+            yield Message(
+                "Where {item} does not apply, it counts as {answer}.",
+                item=words.title(item.name),
+                answer=answer,
+            )
 
 
 def _answer(item: Item, level: str, words: Wording) -> str:
     if item.kind == "numeric":
         return f"{level} {item.unit}".strip()
-    return answers_in(item, words.lang)[item.levels.index(level)]
+    return item.answers_in(words.lang)[item.levels.index(level)]
 
 
 def _coding(item: Item, words: Wording) -> str:
     """What the coefficient of an item that enters as a line multiplies."""
     if item.kind == "numeric":
         return words.say(Message("per {unit}", unit=item.unit) if item.unit else Message("per unit"))
-    names = answers_in(item, words.lang)
+    names = item.answers_in(words.lang)
     if item.values == (0, 1):
         return names[1]
     codes = [f"{value:g}" for value in item.values]

@@ -54,6 +54,10 @@ def test_a_fixed_cut_off_becomes_the_first_total_that_reaches_it(cohort):
     assert any("nobody will be diagnosed" in note for note in never.notes)
 
 
+def test_settings_of_tuned_real_are_not_passed_over_in_silence(cohort):
+    assert any("no use of --method, --trees" in note for note in fit(cohort, method="ig", trees=9, k=3).notes)
+
+
 def test_questions_limit_the_whole_form_and_ask_for_points(cohort):
     assert len(fit(cohort, questions=7).model.items) == 7
     assert fit(simulate_outcome(200), outcome="outcome", questions=3).model.name == "points"
@@ -130,7 +134,6 @@ def contents(value):
     ],
     ids=["points", "stepwise", "cox"],
 )
-@pytest.mark.xfail(reason="an item still keeps its exact span")
 def test_no_default_model_holds_a_patients_answer(options, tmp_path):
     random = np.random.default_rng(0)
     table = pd.DataFrame({"weight": random.normal(65, 9, 301), "crp": random.lognormal(2, 1, 301)}).round(6)

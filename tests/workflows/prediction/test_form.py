@@ -124,6 +124,23 @@ def test_two_hundred_patients_get_what_predict_gives(visit, name):
     assert {"numeric", "graded"} <= {item.kind for item in model.items}
 
 
+def test_questions_follow_the_scale_and_skip_what_does_not_apply(visit):
+    cohort, table = simulate(400), simulate(200, seed=1).iloc[:, :-6]
+    model = fit(cohort[cohort.columns[::-1]], keep="痛经,年龄", k=4).model
+    page, names = visit(model), [item.name for item in model.items]
+    asked = page.evaluate("[...document.querySelectorAll('.question')].map((row) => row.dataset.item)")
+    assert asked == [name for name in cohort if name in {"性别", *names}] and "性别" not in names
+    assert page.locator("form h2").all_inner_texts()[0] == "General"
+    for sex, shown in (("Male", False), ("Female", True)):
+        page.get_by_label(sex, exact=True).click()
+        assert page.is_visible('[data-item="痛经"]') == page.is_visible("text=Women's items") == shown
+
+    table.loc[(table["性别"] == 1) | (np.arange(200) % 3 == 0), "痛经"] = np.nan
+    ticked = as_ticked(model, table)
+    ticked = [row | {"性别": sex - 1} for row, sex in zip(ticked, table["性别"].tolist(), strict=True)]
+    assert_same_as_predict(page, model, table, ticked)
+
+
 def test_the_printed_scale_adds_up_by_hand(visit, scale):
     page, table = visit(scale.model), patients(200, 1)
     expected = predict(scale.model, table.iloc[:, :7]).predictions.dropna(subset="probability")
@@ -147,7 +164,7 @@ def test_the_printed_scale_adds_up_by_hand(visit, scale):
                     float(bounds[1] or "-inf"), float(bounds[2] or "inf"), "left"
                 )
             else:
-                totals += int(points) * given.isin([answer, 1] if answer in ("1", "Yes") else [answer])
+                totals += int(points) * given.isin([1, "是"] if answer == "Yes" else [answer])
         own = expected[expected["label"] == sheet["label"]]
         totals = np.round(totals, 2)[own["id"].astype(int) - 2]
         assert (totals >= int(re.search(r"-?\d+", sheet["rule"])[0])).tolist() == own["diagnosed"].tolist()

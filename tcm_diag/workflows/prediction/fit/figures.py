@@ -16,7 +16,6 @@ from tcm_diag.workflows.performance.figures import performance_figures
 from tcm_diag.workflows.prediction.fit.fitted import model_of
 from tcm_diag.workflows.prediction.fit.nomogram import FULL_SCALE, pretty
 from tcm_diag.workflows.prediction.fit.rulers import Ruler, draw_rulers
-from tcm_diag.workflows.prediction.printed import answers_in
 
 _ITEMS_A_PAGE, _MOST_PAGES = 20, 12
 _CHOSEN: Style = {
@@ -105,7 +104,7 @@ def _item_ruler(words: Wording, name: str, rows: pd.DataFrame) -> Ruler:
         labels = [f"{value:.12g}" for value in rows["value"]]
         title = words.say(Message("{figure}, {unit}", figure=title, unit=item.unit)) if item.unit else title
     else:
-        labels = [answers_in(item, words.lang)[item.values.index(value)] for value in rows["value"]]
+        labels = [item.answers_in(words.lang)[item.values.index(value)] for value in rows["value"]]
     return Ruler(title, list(zip(rows["points"] / FULL_SCALE, labels, strict=True)), item.kind != "numeric")
 
 

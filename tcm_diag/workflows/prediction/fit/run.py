@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from tcm_diag.data.study import Study
 from tcm_diag.messages import Message
@@ -9,7 +10,7 @@ from tcm_diag.models.catalogue import CATALOGUE, settings_of
 from tcm_diag.models.file.archive import write_model
 from tcm_diag.models.model import Model
 from tcm_diag.models.outcome import DEFAULT_CUTOFF, default_model
-from tcm_diag.options import Settings
+from tcm_diag.options import SETTINGS, Settings
 from tcm_diag.problems import InputError
 from tcm_diag.report.files import replacing
 from tcm_diag.report.wording import Wording
@@ -18,6 +19,7 @@ from tcm_diag.workflows.command import Call
 from tcm_diag.workflows.common import make_result, open_study
 from tcm_diag.workflows.follow_up import allowing_for_censoring
 from tcm_diag.workflows.lasso.tables import add_lasso
+from tcm_diag.workflows.outcome.shared import giveaway_notes, unused_time_notes
 from tcm_diag.workflows.prediction.fit import text
 from tcm_diag.workflows.prediction.fit.fitted import Fitted, model_of
 from tcm_diag.workflows.prediction.fit.recipe import Recipe
@@ -32,7 +34,7 @@ _RECORDED = [name for name in vars(Settings()) if name not in ("jobs", "candidat
 
 def run(call: Call) -> Fitted:
     study = allowing_for_censoring(open_study(call["data"], call.reading, one_outcome=call["model"] == "cox"))
-    recipe, capped = _recipe(call, study)
+    recipe, notes = _recipe(call, study)
     folds = None
     if call["validate"] or call.report_folder is not None:
         folds = call.given.get("folds", max(2, min(call["folds"], int(study.units.max()) + 1)))
@@ -41,7 +43,7 @@ def run(call: Call) -> Fitted:
     recorded = call.recorded(
         [recipe.name], model=recipe.name, cutoff=recipe.rule, folds=folds, validate=bool(folds)
     )
-    result = make_result(call, study, recorded, {}, notes=[*capped, *predictor.notes])
+    result = make_result(call, study, recorded, {}, notes=[*notes, *predictor.notes])
     training = {key: result.run[key] for key in ("patients", "simulated", "data_hash", "versions")}
     training |= {"cases": cases_of(study), "outcome": recipe.one_outcome}
     training["settings"] = {key: getattr(recipe.settings, key) for key in _RECORDED}
@@ -54,6 +56,7 @@ def run(call: Call) -> Fitted:
     if folds is not None:
         result.tables |= cross_validate(recipe, model, study, folds, call["jobs"], call.progress)
         result.methods += text.validation_methods(study, folds, "questions" in result.tables)
+        result.notes += giveaway_notes(result["labels"]) if recipe.one_outcome else []
     model = replace(model, predictor=replace(predictor, training_scores=None))  # a number for each patient
     result.findings = text.findings(model, result.tables, recipe.one_outcome, folds)
     result.notes += text.notes(model, result.tables)
@@ -69,9 +72,10 @@ def run(call: Call) -> Fitted:
 
 
 def _recipe(call: Call, study: Study) -> tuple[Recipe, list[Message]]:
-    """The model that the options ask for, with a note if `k` was more than the items."""
-    named = call["outcome"] is not None or isinstance(call["data"], Study) or study.time is not None
-    one_outcome = len(study.labels) == 1 and named
+    """The model that the options ask for, with notes on those that change nothing."""
+    one_outcome = len(study.labels) == 1 and bool(
+        isinstance(call["data"], Study) or _as_read(study).get("outcome")
+    )
     name = call["model"] or (default_model(study) if one_outcome and call["questions"] is None else "points")
     if call["questions"] is not None and "questions" not in settings_of([name]):
         raise InputError("--questions limits a points scale, so it cannot go with --model {name}.", name=name)
@@ -82,7 +86,24 @@ def _recipe(call: Call, study: Study) -> tuple[Recipe, list[Message]]:
     recipe = Recipe(
         name, replace(call.settings, k=k), rule, one_outcome, call["calibrator"], not call["no_screen"]
     )
-    return recipe, capped if CATALOGUE[name].ranks_items else []
+    notes = [*(capped if CATALOGUE[name].ranks_items else []), *unused_time_notes(study, _as_read(study))]
+    idle = settings_of(["real-tuned"]) - settings_of([name])
+    if call["model"] is None and (
+        flags := [SETTINGS[setting].flag for setting in sorted(idle & set(call.given))]
+    ):
+        notes.append(
+            Message(
+                "The default model, {name}, makes no use of {flags}. For tuned REAL, add --model real-tuned.",
+                name=name,
+                flags=flags,
+            )
+        )
+    return recipe, notes
+
+
+def _as_read(study: Study) -> dict[str, Any]:
+    """The outcome and the time, whether flags or a scale file named them."""
+    return {} if study.codebook is None else study.codebook.reading
 
 
 def _write_form(words: Wording, folder: Path) -> None:

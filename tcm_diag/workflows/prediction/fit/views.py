@@ -62,7 +62,7 @@ def _scale(words: Wording, shown: Commonest) -> Iterator[View]:
         rows.assign(scale=rows["label"].map(headings)).drop(columns="label"),
         keys=3,
         group="scale",
-        notes=[*printed.adding_rule(model), *shown.notes],
+        notes=[*printed.adding_rule(model, words), *shown.notes],
         once=("item", "role", "unanswered"),
         optional=("role",),
         numeric=("unanswered",),
@@ -112,7 +112,7 @@ def _equation(words: Wording, shown: Commonest) -> View:
     model = model_of(words)
     rows, equations = shown.rows_of(printed.equation_rows(model, words)), printed.equations_of(model)
     rows = rows.assign(item=rows["item"].replace(printed.INTERCEPT, words.code("item", printed.INTERCEPT)))
-    notes = list(printed.adding_rule(model))
+    notes = list(printed.adding_rule(model, words))
     if len(equations) == 1:
         (equation,) = equations.values()
         if len(rows) <= _MOST_IN_A_FORMULA:

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from tcm_diag.data.item import Item
+from tcm_diag.messages import Message
 from tcm_diag.models.model import Model
 from tcm_diag.report.wording import Wording
-from tcm_diag.workflows.prediction.printed import answers_in
 
 
 @dataclass(frozen=True)
@@ -22,25 +22,42 @@ class Question:
     unit: str
     span: tuple[float, ...] | None  # the measurements that the model knows
     limits: tuple[float, ...] | None  # those that its scale allows
-    hint: str = ""
-    condition: dict[str, Any] | None = None  # the question that it depends on, and for which answers
-    otherwise: float | None = None  # its answer where it does not apply
+    spelt: dict[str, float]  # results such as <5, and the number that stands for each
+    hint: str  # whom it is for
+    condition: dict[str, Any] | None  # the question that it depends on, and for which answers
+    otherwise: float | None  # its answer where it does not apply
 
 
 def questions_of(model: Model, words: Wording) -> list[Question]:
-    return [_question(item, words) for item in model.items]
+    """The model's items, and those that say whether they apply."""
+    codebook = model.codebook
+    by_name = {item.name: item for item in (*codebook.gates, *model.items)}
+    items = sorted(by_name.values(), key=codebook.place_of)
+    places = {item.name: place for place, item in enumerate(items)}
+    return [_question(item, model, places, words) for item in items]
 
 
-def _question(item: Item, words: Wording) -> Question:
-    is_number = item.kind == "numeric"
+def _question(item: Item, model: Model, places: dict[str, int], words: Wording) -> Question:
+    is_number, used = item.kind == "numeric", item in model.items
+    hint, condition, otherwise = "", None, None
+    if used and (found := model.codebook.condition_of(item)):
+        gate, answers = found[0], [found[0].values.index(value) for value in found[1]]
+        names = [gate.answers_in(words.lang)[answer] for answer in answers]
+        hint = words.say(Message("Only if {item} is {answers}", item=words.title(gate.name), answers=names))
+        condition = {"question": places[gate.name], "answers": answers}
+        otherwise = item.skipped if is_number or item.skipped is None else item.values.index(item.skipped)
     return Question(
-        item.name,
-        words.title(item.name),
-        "",
-        True,
-        None if is_number else answers_in(item, words.lang),
-        0 if item.kind == "binary" else None,
-        item.unit,
-        item.span or None,
-        item.span if item.span and item.declared else None,
+        name=item.name,
+        title=words.title(item.name),
+        dimension=model.codebook.dimension_of(item, words.lang),
+        used=used,
+        choices=None if is_number else item.answers_in(words.lang),
+        no=0 if item.is_yes_no else None,
+        unit=item.unit,
+        span=item.span or None,
+        limits=item.span if item.span and item.declared else None,
+        spelt=dict(item.limits),
+        hint=hint,
+        condition=condition,
+        otherwise=otherwise,
     )

@@ -49,6 +49,7 @@ function measurement(question, place) {
   const outside = (ends) => ends && (typed < ends[0] || typed > ends[1]);
   const range = (ends) => ({ low: ends[0], high: ends[1] });
   if (!typed) return [null, ""];
+  if (Object.keys(question.spelt).includes(typed)) return [question.spelt[typed], ""];
   if (!/^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,2})?$/i.test(typed)) return [null, text.not_a_number];
   if (outside(question.limits)) return [null, say(text.outside, range(question.limits))];
   return [Number(typed), outside(question.span) ? say(text.unusual, range(question.span)) : ""];
