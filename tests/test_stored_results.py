@@ -55,7 +55,8 @@ CASES = {
     "evaluate": lambda: tcm_diag.evaluate(syndromes(), k=[2, 5], tune=True, **SMALL),
     "evaluate-paper": lambda: tcm_diag.evaluate(syndromes(), k=[2, 5], protocol="paper", **SMALL),
     "compare": lambda: tcm_diag.compare(syndromes(), k=4, **SMALL),
-    "fit": lambda: tcm_diag.fit(syndromes(), k=4, trees=20),
+    "fit": lambda: tcm_diag.fit(syndromes(), k=4),
+    "fit-validated": lambda: tcm_diag.fit(syndromes(), questions=4, validate=True, folds=3),
     "fit-outcome": lambda: tcm_diag.fit(outcome(gaps=True), outcome="outcome"),
     "fit-calibrated": lambda: tcm_diag.fit(outcome(), outcome="outcome", model="svm", calibrator="rpr"),
     "explain": lambda: tcm_diag.predict(

@@ -19,6 +19,7 @@ HEADINGS = printed.HEADINGS | {
     "role": Message("Class"),
     "at_least": Message("At least"),
     "value": Message("Value"),
+    "shrinkage": Message("Shrinkage factor"),
     "below": Message("Below"),
     "total": Message("Total"),
     "asked": Message("Questions asked"),
