@@ -32,6 +32,7 @@ from sklearn.preprocessing import MinMaxScaler
 from tcm_diag import compare, read_study
 from tcm_diag.arrays import Bools, Floats
 from tcm_diag.validation.splits import k_fold
+from tcm_diag.workflows.performance.refitting import FoldFit
 from tcm_diag.workflows.syndromes.scoreboard import Entry, Scoreboard
 
 SETS = {  # the file, and how often ten folds are drawn
@@ -86,7 +87,7 @@ def rows(name: str, models: list[str], peers: dict[str, Callable], seed: int) ->
     study = read_study(public_data() / file).in_canonical_order()
     splits = k_fold(study, 10, seed, repeats)
     folds = [(study.X[split.train], study.Y[split.train], study.X[split.test]) for split in splits]
-    scores = [np.array([peer(*fold) for peer in peers.values()]) for fold in folds]
+    scores = [[FoldFit(peer(*fold), np.empty(0), {}) for peer in peers.values()] for fold in folds]
     summaries = [Scoreboard(study, [Entry(peer) for peer in peers], splits, scores).summary()]
     if models:
         summaries.append(compare(study, models=models, repeats=repeats, seed=seed).summary)

@@ -146,8 +146,9 @@ def greenwood_nam_dagostino(
 ) -> HosmerLemeshow:
     """Hosmer and Lemeshow's test for censored follow-up (Demler, Paynter and Cook 2015).
 
-    It takes every patient, with `y` the event by the horizon. A bin's observed risk is Kaplan-Meier's, with
-    Greenwood's variance. Bins are joined until each has five events, and five patients known to have none.
+    It takes every patient, with `y` the event by the horizon. A bin's observed risk is Kaplan-Meier's. Bins
+    are joined until each has five events, and five patients known to have none. Greenwood's variance is moved
+    from the observed risk to the predicted one: left where it is, it rejects true risks 7 to 8% of the time.
     """
     sample = by_risk(y, p, None, patients)
     followed = np.minimum(as_sample(y, time).scores[sample.rows], horizon)
@@ -155,11 +156,11 @@ def greenwood_nam_dagostino(
     if not len(starts):
         return HosmerLemeshow(np.nan, 0, np.nan)
     parts = zip(np.split(sample.y, starts[1:]), np.split(followed, starts[1:]), strict=True)
-    observed, variance = np.transpose([_kaplan_meier(*part) for part in parts])
+    observed, greenwood = np.transpose([_kaplan_meier(*part) for part in parts])
     sums = _sums(sample, starts)
-    return _test(
-        observed - sums.expected / sums.patients, _design_effect(sample, starts) * variance, held_out
-    )
+    expected = sums.expected / sums.patients
+    variance = greenwood * expected * (1 - expected) / (observed * (1 - observed))
+    return _test(observed - expected, _design_effect(sample, starts) * variance, held_out)
 
 
 def ece_floor(

@@ -27,11 +27,14 @@ _RIGHT, _WRONG = (
 
 def diagnostic_rates(y: ArrayLike, diagnosed: ArrayLike, weights: ArrayLike | None = None) -> dict[str, Any]:
     """Accuracy, sensitivity, specificity, ppv and npv: numbers, or for matrices one a column."""
-    labels, called = as_labels(y), as_labels(diagnosed)
-    shares = np.ones(len(labels)) if weights is None else np.asarray(weights, float)
-    cells = np.array([shares @ (truth & call) for call in (called, ~called) for truth in (labels, ~labels)])
+    cells = _cells(y, diagnosed, weights)
     with np.errstate(invalid="ignore"):
         return dict(zip(RATES, _RIGHT @ cells / ((_RIGHT + _WRONG) @ cells), strict=True))
+
+
+def kappa(y: ArrayLike, diagnosed: ArrayLike, weights: ArrayLike | None = None) -> Any:
+    """Cohen's kappa: a number, or for matrices one a column."""
+    return _agreement(_cells(y, diagnosed, weights))[0]
 
 
 def diagnostic_figures(
@@ -88,6 +91,20 @@ def share_interval(
     return Estimate(figures["ppv"], figures["ppv_low"], figures["ppv_high"])
 
 
+def _cells(y: ArrayLike, diagnosed: ArrayLike, weights: ArrayLike | None) -> Floats:
+    labels, called = as_labels(y), as_labels(diagnosed)
+    shares = np.ones(len(labels)) if weights is None else np.asarray(weights, float)
+    return np.array([shares @ (truth & call) for call in (called, ~called) for truth in (labels, ~labels)])
+
+
+def _agreement(cells: Floats) -> tuple[Any, Any]:
+    """Kappa, and the share of disagreements that chance would give."""
+    (tp, fp, fn, tn), total = cells, cells.sum(axis=0)
+    with np.errstate(invalid="ignore"):
+        by_chance = ((tp + fp) * (fp + tn) + (tp + fn) * (fn + tn)) / total**2
+        return 1 - (fp + fn) / total / by_chance, by_chance
+
+
 def _products(cell: Ints, weights: Floats, patients: Ints) -> Floats:
     """Sums over patients of the products of their cells, from which every variance follows."""
     table = np.bincount(4 * patients + cell, weights, 4 * (patients.max(initial=0) + 1)).reshape(-1, 4)
@@ -116,17 +133,13 @@ def wilson_interval(rate: float, size: float) -> Estimate:
 
 
 def _kappa(cells: Floats, products: Floats) -> Estimate:
-    total = cells.sum()
-    tp, fp, fn, tn = cells.tolist()
-    # The share of disagreements, and the share that chance would give.
-    by_chance = ((tp + fp) * (fp + tn) + (tp + fn) * (fn + tn)) / total**2 if total else 0
-    if not by_chance:
-        return Estimate(np.nan)
-    if not min(tp + fp, fn + tn, tp + fn, fp + tn):
-        return Estimate(0.0)
-    ratio = (fp + fn) / total / by_chance
+    """There is no interval where one answer was given throughout, or where none was wrong."""
+    (tp, fp, fn, tn), total = cells.tolist(), cells.sum()
+    value, by_chance = _agreement(cells)
+    if not min(tp + fp, fn + tn, tp + fn, fp + tn, fp + fn):
+        return Estimate(float(round(value, 12)))
     called, cases = (tp + fp) / total, (tp + fn) / total
     chance_slopes = np.array([2 - called - cases, 1 + called - cases, 1 - called + cases, called + cases])
-    slopes = (ratio * chance_slopes - _WRONG[0]) / by_chance
+    slopes = ((1 - value) * chance_slopes - _WRONG[0]) / by_chance
     influence = (slopes - slopes @ cells / total) / total
-    return normal_interval(1 - ratio, influence @ products @ influence if ratio else np.nan, -1, 1)
+    return normal_interval(value, influence @ products @ influence, -1, 1)

@@ -111,13 +111,16 @@ def roc_curve(y: ArrayLike, p: ArrayLike, weights: ArrayLike | None = None) -> R
 
 
 def _auc(sample: Sample) -> float:
-    y, scores, weights, *_ = sample.sorted()
+    y, scores, weights, *_ = sample
     cases, others = scores[y], scores[~y]
-    if not len(cases) or not len(others) or np.isnan(scores[-1]):
+    if not len(cases) or not len(others) or np.isnan(scores).any():
         return np.nan
-    below = np.append(0, weights[~y].cumsum())
-    twice = below[others.searchsorted(cases, "left")] + below[others.searchsorted(cases, "right")]
-    return float(weights[y] @ twice / (2 * weights[y].sum() * below[-1]))
+    if (weights == 1).all():  # much quicker, and asked for thousands of times
+        cases.sort()
+        others.sort()
+        twice = others.searchsorted(cases, "left") + others.searchsorted(cases, "right")
+        return float(twice.sum() / (2 * len(cases) * len(others)))
+    return _auc_and_influence(sample, None)[0]
 
 
 def _auc_and_influence(sample: Sample, folds: Ints | None) -> tuple[float, Floats]:

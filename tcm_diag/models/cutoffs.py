@@ -2,11 +2,15 @@
 
 import numpy as np
 
-from tcm_diag.arrays import Floats
+from tcm_diag.arrays import Bools, Floats
 from tcm_diag.data.study import Study
 from tcm_diag.metrics.cutoffs import EVEN_ODDS, choose_cutoff, fixed_cutoff
 from tcm_diag.models.base import Learner, Predictor, held_out_scores
 from tcm_diag.options import Settings
+
+# Holding a patient out moves their score by about 1 / patients. If the scores vary little more than that, a
+# cut-off on the held-out ones can lie above all that the model itself gives, and its own scores are used.
+_FLAT = 10
 
 
 def learn_cutoffs(
@@ -23,8 +27,23 @@ def learn_cutoffs(
     # A model that reads no item has nothing to rank, though its held-out scores may vary.
     if varying := [label for label in labels if is_learned and len(fitted.used_for(label))]:
         scores = held_out_scores(learner, fitted, study, settings)
-        cutoffs[varying] = [
-            choose_cutoff(rule, study.Y[:, at], scores[:, at], study.weights, fitted.cutoff_choices(at))
-            for at in varying
-        ]
+        cutoffs[varying] = [_chosen(rule, fitted, study, scores, label) for label in varying]
+        flat = [label for label in varying if scores[:, label].std() < _FLAT / len(study)]
+        if flat and rule == "prevalence":
+            own = fitted.predict(study.X)
+            for label in flat:
+                if _is_one_sided(own[:, label] >= cutoffs[label], study, label):
+                    cutoffs[label] = _chosen(rule, fitted, study, own, label)
     return cutoffs
+
+
+def _chosen(rule: str | float, fitted: Predictor, study: Study, scores: Floats, label: int) -> float:
+    return choose_cutoff(
+        rule, study.Y[:, label], scores[:, label], study.weights, fitted.cutoff_choices(label)
+    )
+
+
+def _is_one_sided(diagnosed: Bools, study: Study, label: int) -> bool:
+    """Whether under half as many are diagnosed as are cases, or under half as many spared as are not."""
+    share, prevalence = np.average([diagnosed, study.Y[:, label]], axis=1, weights=study.weights)
+    return bool(share < prevalence / 2 or 1 - share < (1 - prevalence) / 2)

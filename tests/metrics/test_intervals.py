@@ -30,7 +30,7 @@ def test_intervals_match_r():
 def test_greenwood_nam_dagostino_matches_survfit():
     time = 1 + (ROW * 29) % 17
     found = bins.greenwood_nam_dagostino(Y & (time <= 12), P, time, 12, bins=2)
-    assert found[:2] == pytest.approx((10.08536475, 2))
+    assert found[:2] == pytest.approx((12.49100374, 2))
 
 
 def test_kappa_matches_statsmodels():

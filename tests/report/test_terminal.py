@@ -64,14 +64,18 @@ def test_tables_fit_the_console(awkward_results, capsys, monkeypatch, lang, widt
         assert max(map(cell_len, lines[: -len(result.findings)])) <= width
 
 
+def commonest_first(result):
+    return result.ranking.sort_values("cases", ascending=False, kind="stable")
+
+
 def test_names_are_shown_as_they_are_and_figures_line_up(awkward_results, capsys):
     result = awkward_results["select"]
     terminal.show(result.wording("zh"), result.layout, "table")
     printed = capsys.readouterr().out
-    assert all(name in printed for name in ("<b>bold</b>", "=1+1", "[red]unbroken_", "[<i>$y$</i> ("))
+    assert all(name in printed for name in ("<b>bold</b>", "=1+1", "[red]unbroken_", "[<i>$y$</i>（"))
     first_table = printed[: printed.index("信息增益")]
     scores = list(re.finditer(r"(?m)^.*?(-?\d\.\d{4})", first_table))
-    expected = result.ranking.query("method == 'rf'")["score"]
+    expected = commonest_first(result).query("method == 'rf'")["score"]
     assert [float(score[1]) for score in scores] == pytest.approx(expected.tolist(), abs=5.1e-5)
     assert len({cell_len(score[0]) for score in scores}) == 1
 
@@ -84,7 +88,7 @@ def test_select_shows_all_its_evidence_in_80_columns(awkward_results, capsys, mo
     rows = re.findall(r"\d\.\d{4} +(\*?) +([-+0]) .*% .*% +(\S+) \(.*\) +(\S+%)\n", capsys.readouterr().out)
     assert rows == [
         ("*" * row.beats_shuffled, row.direction, f"{row.ratio:.2f}", f"{row.stability:.1%}")
-        for _, ranking in result.ranking.groupby("method", sort=False)
+        for _, ranking in commonest_first(result).groupby("method", sort=False)
         for row in ranking.itertuples()
     ]
 

@@ -57,8 +57,10 @@ class _Curves:
         }
 
     def grid(self, x: str, y: str, key: list[tuple[Message, Style]]) -> tuple[Canvas, list[Axes]]:
-        cases = self.labels.groupby("label", sort=False)["cases"].max()
-        titles = [with_cases(self.words, self.words.title(str(label)), n) for label, n in cases.items()]
+        titles = []
+        for label, cases in self.labels.groupby("label", sort=False)["cases"]:
+            title = self.words.title(str(label))
+            titles.append(with_cases(self.words, title, cases.iloc[0]) if cases.nunique() == 1 else title)
         columns = len(titles) if len(titles) <= 3 else 2 if len(titles) == 4 else 3
         named = [(entry, style) for entry, style in self.styles.items() if entry]
         return panels(
@@ -106,7 +108,9 @@ def performance_figures(
                 yield Plan(name, text, partial(drawing, _Curves(words, drawn, points)))
     if len(words.result.tables.get("subgroups", ())):
         table, left_out = subgroup_rows(words, pick)
-        text = words.paragraph([Message("Performance in each subgroup, with 95% intervals."), *left_out])
+        text = words.paragraph(
+            [Message("Performance in each subgroup, with 95% intervals."), *notes, *left_out]
+        )
         for name, places in pages("subgroups", range(len(table)), _SUBGROUPS_A_PAGE):
             yield Plan(name, text, partial(_subgroups, words, table.iloc[list(places)]))
 
@@ -162,11 +166,13 @@ def _decision(curves: _Curves) -> Canvas:
     key = [(Message("Treat all"), _ALL), (Message("Treat none"), _NONE)]
     figure, grid = curves.grid("threshold", "net_benefit", key)
     for axes, models in zip(grid, curves.each_panel(), strict=True):
+        same_patients = len({row["cases"] for row, _, _ in models}) == 1
         for _, points, style in models:
             axes.plot(points["threshold"], points["net_benefit"], **style)
-        axes.plot(points["threshold"], points["treat_all"], zorder=1, **_ALL)
+            everyone = _ALL if same_patients else _ALL | {"color": style["color"]}
+            axes.plot(points["threshold"], points["treat_all"], zorder=1, **everyone)
         axes.axhline(0, zorder=1, **_NONE)
-        top = max(points["treat_all"].max(), curves.points["net_benefit"].max(), 0.01)
+        top = max(curves.points[["treat_all", "net_benefit"]].max().max(), 0.01)
         axes.set(xlim=(0, 1), ylim=(-0.2 * top, 1.08 * top))
     return figure
 

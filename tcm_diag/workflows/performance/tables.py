@@ -99,7 +99,12 @@ def _figures(tested: Predictions, column: int, calibration: bool) -> dict[str, f
     for name in tested.fitting_variance.keys() & figures.keys():
         found = Estimate(figures[name], figures[f"{name}_low"], figures[f"{name}_high"])
         least = -1 if name == "kappa" else 0
-        figures |= found.widened(tested.fitting_variance[name][column], least, 1).named(name)
+        variance = tested.fitting_variance[name][column]
+        if name in ("sensitivity", "specificity"):
+            variance = max(
+                variance, _between_folds(tested, y == (name == "sensitivity"), (p >= cutoffs) == y)
+            )
+        figures |= found.widened(variance, least, 1).named(name)
     if not calibration or (weights is not None and not weights.any()):
         return figures
     if study.censored[tested.rows].any():
@@ -110,6 +115,23 @@ def _figures(tested: Predictions, column: int, calibration: bool) -> dict[str, f
     figures |= slope_interval(y, p, weights, patients).named("slope")
     figures |= intercept_interval(y, p, weights, patients).named("intercept")
     return figures | {"brier": brier(y, p, weights), "ece": ece(y, p, weights=weights), "hl_p": test.pvalue}
+
+
+def _between_folds(tested: Predictions, counted: Bools, right: Bools) -> float:
+    """How much more a rate varies between the folds than their sizes explain.
+
+    Where scores are nearly flat, or take few values, a fit's cut-off falls otherwise among new patients than
+    among those who chose it, and only test patients can show that.
+    """
+    if tested.folds is None or tested.study.patients is not None:
+        return 0.0
+    weights = counted if tested.weights is None else counted * tested.weights
+    sizes, hits, squares = (np.bincount(tested.folds, weights * part) for part in (1.0, right, weights))
+    if (filled := sizes > 0).sum() < 2:
+        return 0.0
+    rate = hits.sum() / sizes.sum()
+    by_chance = rate * (1 - rate) * (squares[filled] / sizes[filled] ** 2).mean()
+    return float((hits[filled] / sizes[filled]).var(ddof=1) - by_chance)
 
 
 def _concordance(tested: Predictions, time: Floats) -> Estimate:

@@ -53,6 +53,7 @@ def performance_views(
                     "are too extreme, and an intercept above 0 that they are too low."
                 )
             ],
+            headings={"hl_p": Message("Goodness-of-fit p")},
             name="calibration",
         )
     if len(words.result.tables.get("subgroups", ())):

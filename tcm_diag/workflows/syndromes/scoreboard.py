@@ -1,6 +1,7 @@
 """Out-of-fold scores of several syndrome models, turned into result tables."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -11,13 +12,13 @@ from tcm_diag.arrays import Bools, Floats
 from tcm_diag.data.study import Study
 from tcm_diag.data.table import few
 from tcm_diag.messages import Message
-from tcm_diag.metrics.cutoffs import EVEN_ODDS
 from tcm_diag.metrics.multilabel import METRICS, Scored, rankable
 from tcm_diag.metrics.paired import Difference, lead_over_chance, paired_difference
 from tcm_diag.metrics.roc import auc, auc_influence
 from tcm_diag.metrics.sample import count_patients, sandwich_variance
 from tcm_diag.validation.splits import Split
 from tcm_diag.workflows.performance.predictions import Predictions
+from tcm_diag.workflows.performance.refitting import FoldFit, fitting_variance
 from tcm_diag.workflows.performance.tables import curve_tables, labels_table
 
 CRITERIA = {
@@ -37,22 +38,17 @@ class Entry(NamedTuple):
 
 
 class Scoreboard:
-    """For each split, `scores` holds an (entries, test patients, labels) array, `cutoffs` (entries, labels).
+    """For each split, `fits` holds each entry's fit.
 
     Models are judged by average precision. With one label there is nothing to rank, so they are judged by AUC
     or, if no fold holds both a case and a non-case, by the Brier score.
     """
 
     def __init__(
-        self,
-        study: Study,
-        entries: list[Entry],
-        splits: list[Split],
-        scores: Sequence[Floats],
-        cutoffs: Sequence[Floats] | None = None,
+        self, study: Study, entries: list[Entry], splits: list[Split], fits: Sequence[Sequence[FoldFit]]
     ) -> None:
-        self.study, self.entries, self.splits, self.scores = study, entries, splits, scores
-        self.cutoffs = cutoffs or [np.full((len(entries), len(study.labels)), EVEN_ODDS)] * len(splits)
+        self.study, self.entries, self.splits, self.fits = study, entries, splits, fits
+        scores = [np.array([fit.scores for fit in fold]) for fold in fits]
         weights = [None if study.weights is None else study.weights[split.test] for split in splits]
         folds = list(zip((study.Y[split.test] for split in splits), scores, weights, strict=True))
         scored = [Scored(*fold) for fold in folds]
@@ -66,16 +62,12 @@ class Scoreboard:
 
     @cached_property
     def predictions(self) -> list[Predictions]:
-        return [
-            Predictions.of_splits(
-                self.study,
-                self.splits,
-                [scores[number] for scores in self.scores],
-                [cutoffs[number] for cutoffs in self.cutoffs],
-                **entry._asdict(),
-            )
-            for number, entry in enumerate(self.entries)
-        ]
+        found = []
+        for entry, fits in zip(self.entries, zip(*self.fits, strict=True), strict=True):
+            scores, cutoffs, in_training, _ = zip(*fits, strict=True)
+            tested = Predictions.of_splits(self.study, self.splits, scores, cutoffs, **entry._asdict())
+            found.append(replace(tested, fitting_variance=fitting_variance(in_training)))
+        return found
 
     @property
     def compared_metrics(self) -> list[str]:

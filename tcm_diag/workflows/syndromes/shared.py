@@ -9,6 +9,7 @@ from tcm_diag.problems import InputError
 from tcm_diag.workflows.command import Call
 from tcm_diag.workflows.common import open_study
 from tcm_diag.workflows.follow_up import allowing_for_censoring
+from tcm_diag.workflows.performance.refitting import WIDENED
 from tcm_diag.workflows.performance.tables import require_few_subgroups
 from tcm_diag.workflows.performance.text import describe_cutoffs, describe_performance
 from tcm_diag.workflows.syndromes.scoreboard import CRITERIA
@@ -83,4 +84,5 @@ def describe_validation(
         ),
         describe_cutoffs(rule),
         *describe_performance(study, cross_validated=True),
+        WIDENED,
     ]

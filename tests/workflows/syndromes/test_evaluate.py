@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tcm_diag import REAL, MLkNN, Study, compare, evaluate, read_study, simulate
+from tcm_diag import REAL, MLkNN, Study, compare, evaluate, fit, read_study, simulate
 from tcm_diag.metrics import average_precision, hamming_loss
 from tcm_diag.models.catalogue import MODELS
 from tcm_diag.validation.splits import k_fold
@@ -255,3 +255,10 @@ def test_unscaled_mlknn_gives_the_published_figures_on_yeast(public_data):
         scores = model.predict_proba(study.X[split.test])
         figures.append([metric(study.Y[split.test], scores) for metric in (average_precision, hamming_loss)])
     assert np.mean(figures, axis=0) == pytest.approx([0.765, 0.195], abs=0.005)
+
+
+def test_a_syndrome_that_the_answers_say_little_about_is_still_diagnosed():
+    random = np.random.default_rng(0)
+    study = Study.from_arrays(random.integers(2, size=(2300, 20)), random.random((2300, 12)) < 0.1)
+    model = fit(study.take(np.arange(300)), model="logistic").model
+    assert model.predict(study.X[300:]).mean(axis=0).min() > 0.03

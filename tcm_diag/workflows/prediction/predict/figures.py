@@ -11,16 +11,16 @@ from tcm_diag.report.figures.plan import Plan
 from tcm_diag.report.wording import Wording
 from tcm_diag.workflows.performance.commonest import MOST_IN_A_TABLE
 from tcm_diag.workflows.performance.figures import performance_figures
-from tcm_diag.workflows.prediction.predict.views import diagnosis_counts
+from tcm_diag.workflows.prediction.predict.views import diagnosis_counts, if_seen
 
 
 def figures(words: Wording) -> Iterator[Plan]:
-    if "labels" in words.result.tables:
-        yield from performance_figures(words)
     counts = diagnosis_counts(words.result).head(MOST_IN_A_TABLE)
     if words.result.run["labels"] > 1 and len(counts):
         caption = words.say(Message("The share of the patients who were given each diagnosis."))
         yield Plan("diagnoses", caption, partial(_shares, words, counts))
+    if "labels" in words.result.tables:
+        yield from performance_figures(words, notes=if_seen(words.result))
 
 
 def _shares(words: Wording, counts: pd.DataFrame) -> Canvas:

@@ -38,6 +38,8 @@ def run(call: Call) -> Result:
         effects = answer_effects(model, study.X[scored], call["jobs"], call.progress)
         tables["explanations"] = _explanations(model, study.take(scored), ids[scored], effects)
     validation = validate(model, study, known, scores)
+    is_nameless = study.ids is None and not isinstance(call["data"], Study)
+    by_row = [Message("The file has no identifier column, so `id` is the row number.")] * is_nameless
     result = make_result(
         call,
         study,
@@ -45,7 +47,7 @@ def run(call: Call) -> Result:
         tables | validation.tables,
         [_headline(model, study, scores), *validation.findings],
         [*_methods(model, study), *validation.methods],
-        [*_notes(model, study, scored), *validation.notes],
+        [*by_row, *_unscored(model, study, scored), *validation.notes],
     )
     result.run["labels"] = len(model.labels)
     return result
@@ -137,8 +139,8 @@ def _methods(model: Model, study: Study) -> list[Message]:
     return sentences
 
 
-def _notes(model: Model, study: Study, scored: Bools) -> list[Message]:
-    notes = [Message("The file has no identifier column, so `id` is the row number.")] * (study.ids is None)
+def _unscored(model: Model, study: Study, scored: Bools) -> list[Message]:
+    notes = []
     if not scored.all():
         notes.append(
             Message(

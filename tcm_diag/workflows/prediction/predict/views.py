@@ -26,6 +26,12 @@ def diagnosis_counts(result: Analysis) -> pd.DataFrame:
     return counts.sort_values("patients", ascending=False, kind="stable")
 
 
+def if_seen(result: Analysis) -> list[Message]:
+    """A saved model does not say on whom it was fitted."""
+    note = Message("Optimistic if any of these patients were used to fit the model.")
+    return [note] if result.run["settings"].get("model_file") else []
+
+
 def views(words: Wording) -> Iterator[View]:
     tables, labels = words.result.tables, words.result.run["labels"]
     yield _predictions(words)
@@ -45,12 +51,12 @@ def views(words: Wording) -> Iterator[View]:
         if labels > 1:
             frame = defined(tables["summary"], ["patients", *METRICS, "coverage_normalized"])
             yield View(Message("External validation"), frame, keys=0, name="summary")
-        yield from performance_views(words)
+        yield from performance_views(words, notes=if_seen(words.result))
 
 
 def _first_patients(shown: int, total: int) -> list[Message]:
     note = Message(
-        "These are the first {shown} of {total:,} patients. --out or --format csv gives them all.",
+        "These are the first {shown} of {total:,} patients. --out gives them all.",
         shown=shown,
         total=total,
     )

@@ -4,14 +4,12 @@ from dataclasses import replace
 from functools import partial
 from itertools import combinations
 
-import numpy as np
 import pandas as pd
 
 from tcm_diag.arrays import Floats
 from tcm_diag.data.study import Study
 from tcm_diag.messages import Message
 from tcm_diag.models.catalogue import CATALOGUE, learner, settings_of
-from tcm_diag.models.cutoffs import learn_cutoffs
 from tcm_diag.options import Settings
 from tcm_diag.result import Result
 from tcm_diag.selection.univariate import require_items
@@ -21,6 +19,7 @@ from tcm_diag.workflows.command import Call
 from tcm_diag.workflows.common import cooccurrence, make_result
 from tcm_diag.workflows.follow_up import describe_follow_up
 from tcm_diag.workflows.outcome.methods import describe_fits, describe_grouping
+from tcm_diag.workflows.performance.refitting import FoldFit, fit_fold
 from tcm_diag.workflows.performance.text import subgroup_notes
 from tcm_diag.workflows.syndromes import shared
 from tcm_diag.workflows.syndromes.scoreboard import CRITERIA, Entry, Scoreboard
@@ -34,12 +33,11 @@ def run(call: Call) -> Result:
     require_items(study, settings)
     splits = k_fold(study, folds, settings.seed, repeats)
     work = partial(_one_fold, names, settings, rule)
-    scores, cutoffs, fold_notes = zip(
-        *resample(work, study, splits, call["jobs"], call.progress, gaps=True), strict=True
-    )
+    fits = resample(work, study, splits, call["jobs"], call.progress, gaps=True)
+    fold_notes = [[note for fit in fold for note in fit.notes] for fold in fits]
     ranking = [name for name in names if CATALOGUE[name].ranks_items]
     entries = [Entry(name, settings.method, k) if name in ranking else Entry(name) for name in names]
-    board = Scoreboard(study, entries, splits, scores, cutoffs)
+    board = Scoreboard(study, entries, splits, fits)
 
     best, everyone = board.best(range(len(names))), list(range(len(names)))
     tables = {
@@ -63,14 +61,8 @@ def run(call: Call) -> Result:
 
 def _one_fold(
     models: list[str], settings: Settings, rule: str | float, train: Study, test: Floats
-) -> tuple[Floats, Floats, list[Message]]:
-    scores, cutoffs, notes = [], [], list[Message]()
-    for fit in map(learner, models):
-        fitted = fit(train, settings)
-        scores.append(fitted.predict(test))
-        cutoffs.append(learn_cutoffs(fit, fitted, train, settings, rule))
-        notes += fitted.notes
-    return np.array(scores), np.array(cutoffs), notes
+) -> list[FoldFit]:
+    return [fit_fold(learner(model), settings, rule, train, test) for model in models]
 
 
 def _differences(board: Scoreboard) -> pd.DataFrame:

@@ -39,8 +39,8 @@ def run(call: Call) -> Result:
     if call["protocol"] == "paper":
         ranked_first = rank_items(known_outcomes(study).imputed(), replace(settings, jobs=jobs), methods)
     work = FoldWork(settings, methods, np.array(sizes), list(ranked_first.values()), call["tune"], rule)
-    scores, cutoffs = zip(*resample(work, study, splits, jobs, call.progress), strict=True)
-    board = Scoreboard(study, work.entries(len(study.items)), splits, scores, cutoffs)
+    fits = resample(work, study, splits, jobs, call.progress)
+    board = Scoreboard(study, work.entries(len(study.items)), splits, fits)
 
     sweeps: dict[tuple[str, str | None], list[int]] = {}
     for number, entry in enumerate(board.entries):
