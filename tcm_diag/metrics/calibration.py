@@ -6,10 +6,8 @@ from scipy.special import expit, logit
 
 from tcm_diag.arrays import Floats
 from tcm_diag.kernels.regression.logistic import solve_logistic
-from tcm_diag.metrics.bins import by_risk, ece, ece_floor, hosmer_lemeshow, mce, reliability_bins
+from tcm_diag.metrics.bins import by_risk
 from tcm_diag.metrics.sample import Estimate, Sample, normal_interval, sandwich_variance
-
-__all__ = ["ece", "ece_floor", "hosmer_lemeshow", "mce", "reliability_bins"]
 
 _SUREST = 1e-4  # for log-odds: isotonic and RPR curves reach 0 and 1
 _LEAST_SPREAD = 0.01  # log-odds that differ less are as good as equal

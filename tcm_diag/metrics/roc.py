@@ -6,12 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tcm_diag.arrays import Bools, Floats, Ints
-from tcm_diag.metrics.cutoffs import positives_by_cutoff, youden_cutoff
-from tcm_diag.metrics.diagnosis import diagnostic_rates
+from tcm_diag.metrics.cutoffs import positives_by_cutoff
 from tcm_diag.metrics.labels import as_labels
-from tcm_diag.metrics.sample import Z_95, Estimate, Sample, as_sample, normal_interval, sandwich_variance
-
-__all__ = ["Z_95", "diagnostic_rates", "youden_cutoff"]
+from tcm_diag.metrics.sample import Estimate, Sample, as_sample, normal_interval, sandwich_variance
 
 
 class Roc(NamedTuple):
@@ -96,10 +93,6 @@ def auc_influence(
     sample, influence = as_sample(y, p, weights), np.zeros(np.size(y))
     value, influence[sample.rows] = _auc_and_influence(sample, folds)
     return value, influence
-
-
-def delong_interval(y: ArrayLike, p: ArrayLike) -> tuple[float, float]:
-    return auc_interval(y, p)[1:]
 
 
 def roc_curve(y: ArrayLike, p: ArrayLike, weights: ArrayLike | None = None) -> Roc:

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import chdtrc
 
 from tcm_diag.arrays import Bools, Floats, Ints
-from tcm_diag.metrics.roc import Z_95
+from tcm_diag.metrics.sample import Z_95
 
 _ROUNDING = 1e-12
 

@@ -4,7 +4,7 @@ import statsmodels.api as sm
 from scipy.special import expit, logit
 from scipy.stats import chi2, rankdata
 
-from tcm_diag.metrics import calibration, ece, hosmer_lemeshow, mce
+from tcm_diag.metrics import bins, calibration, ece, hosmer_lemeshow, mce
 from tcm_diag.problems import InputError
 
 
@@ -60,7 +60,7 @@ def test_the_floor_is_the_ece_of_true_probabilities():
     y, p = true_risks(0, 81)
     random = np.random.default_rng(5)
     typical = np.median([ece(random.random(81) < p, p) for _ in range(1000)])
-    assert calibration.ece_floor(y, p) == pytest.approx(typical, abs=0.008)
+    assert bins.ece_floor(y, p) == pytest.approx(typical, abs=0.008)
 
 
 def test_slope_and_intercept_match_statsmodels():

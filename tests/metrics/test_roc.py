@@ -4,7 +4,9 @@ from sklearn import metrics
 
 from tcm_diag import InputError
 from tcm_diag.metrics import auc
-from tcm_diag.metrics.roc import delong_interval, diagnostic_rates, roc_curve, youden_cutoff
+from tcm_diag.metrics.cutoffs import youden_cutoff
+from tcm_diag.metrics.diagnosis import diagnostic_rates
+from tcm_diag.metrics.roc import auc_interval, roc_curve
 
 Y, SCORES = [0, 0, 1, 0, 1, 1], [0.1, 0.2, 0.3, 0.4, 0.5, 0.6]
 
@@ -15,7 +17,7 @@ def test_scores_that_point_the_wrong_way_are_not_flipped():
 
 def test_auc_and_delong_interval_match_proc():
     assert auc(Y, SCORES) == pytest.approx(0.888889, abs=1e-6)
-    assert delong_interval(Y, SCORES) == pytest.approx((0.580910, 1), abs=1e-6)
+    assert auc_interval(Y, SCORES)[1:] == pytest.approx((0.580910, 1), abs=1e-6)
 
 
 def test_of_two_equal_cutoffs_the_more_sensitive_wins():
@@ -51,7 +53,7 @@ def test_matrices_are_scored_by_column():
 def test_undefined_figures_are_missing():
     assert np.isnan(auc([1, 1], [0.2, 0.3]))
     assert np.isnan(auc([0, 1], [0.2, np.nan]))
-    assert np.isnan(delong_interval([0, 0, 1], [0.1, 0.2, 0.3])).all()
+    assert np.isnan(auc_interval([0, 0, 1], [0.1, 0.2, 0.3])[1:]).all()
     assert np.isnan(diagnostic_rates([0, 0], [0, 0])["sensitivity"])
 
 

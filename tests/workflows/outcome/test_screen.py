@@ -11,7 +11,7 @@ from scipy.special import expit
 from tcm_diag import InputError, fit, read_study, screen
 from tcm_diag.data.simulate_outcome import simulate_outcome
 from tcm_diag.kernels.regression.logistic import solve_logistic
-from tcm_diag.metrics.roc import auc, delong_interval
+from tcm_diag.metrics.roc import auc, auc_interval
 from tcm_diag.models.regression.equation import equation_of
 from tcm_diag.selection.design import Design
 
@@ -47,7 +47,7 @@ def test_tuberculosis_plain_fit_matches_r_apart_from_the_separated_item(tubercul
     theirs = pd.DataFrame(by_r["coefficients"]).set_index("term").drop("dmYes")
     np.testing.assert_allclose(ours.loc[theirs.index], theirs, rtol=1e-5)
     scores = expit(matrix @ plain.coefficients).round(14)
-    low, high = delong_interval(y, scores)
+    low, high = auc_interval(y, scores)[1:]
     assert [low, auc(y, scores), high] == pytest.approx(by_r["apparent_auc_low_mid_high"], abs=1e-4)
 
 
