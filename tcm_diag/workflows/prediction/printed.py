@@ -7,6 +7,7 @@ import pandas as pd
 
 from tcm_diag.data.item import Item
 from tcm_diag.messages import Message
+from tcm_diag.models.calibrated import Calibrated
 from tcm_diag.models.model import Model
 from tcm_diag.models.points.scale import scales_of
 from tcm_diag.models.points.table import points_table
@@ -37,18 +38,18 @@ def items_by_column(model: Model) -> dict[int, Item]:
 
 def equations_of(model: Model) -> dict[str, Linear]:
     """Each label's regression, or none if the model is not made of regressions."""
-    found = {label: equation_of(model.predictor, place) for place, label in enumerate(model.labels)}
+    predictor = model.predictor
+    if isinstance(predictor, Calibrated) and model.calibrator == "none":
+        predictor = predictor.model
+    found = {label: equation_of(predictor, place) for place, label in enumerate(model.labels)}
     equations = {label: equation for label, equation in found.items() if equation is not None}
     return equations if len(equations) == len(found) else {}
 
 
-def gap_contributions(model: Model, equation: Linear) -> dict[int, float]:
-    """What each unanswered item adds to the equation's total, by training column."""
-    if equation.takes_gaps:
-        return dict(zip(equation.used.tolist(), equation.mean_contributions.tolist(), strict=True))
-    filled = model.widened(np.full((1, len(model.items)), np.nan))  # files of format 1 fill a gap in
-    parts = equation.design.matrix(filled)[0] * equation.coefficients
-    return {column: float(parts[equation.design.items == column].sum()) for column in equation.used.tolist()}
+def gap_contributions(equation: Linear) -> dict[int, float]:
+    """What each unanswered item adds to the score, by training column. Files of format 1 do not say."""
+    means = equation.mean_contributions if equation.takes_gaps else np.zeros(len(equation.used))
+    return dict(zip(equation.used.tolist(), means.tolist(), strict=True))
 
 
 def contributions(equation: Linear, column: int, answers: Iterable[float]) -> list[float]:
@@ -62,7 +63,7 @@ def equation_table(model: Model) -> pd.DataFrame:
     """A coefficient multiplies its item's value if it has no `level`, and otherwise counts at that answer."""
     items, rows = items_by_column(model), list[tuple[object, ...]]()
     for label, equation in equations_of(model).items():
-        gaps, design = gap_contributions(model, equation), equation.design
+        gaps, design = gap_contributions(equation), equation.design
         rows.append((label, INTERCEPT, None, equation.intercept, np.nan))
         for column, level, coefficient in zip(
             design.items.tolist(), design.levels, equation.coefficients, strict=True

@@ -1,16 +1,18 @@
 """The form, in a real browser, says what `predict` says."""
 
 import re
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from tcm_diag import InputError, fit, form, predict, simulate
+from tcm_diag import InputError, fit, form, load_model, predict, simulate
 
 MARKUP = ["</script><b>cough", "<img src=x onerror=alert(1)>{count}$&", '<i>"damp"</i> & {label}']
 GRADES = ["无", "轻", "中", "重"]
 
+ASKED = "[...document.querySelectorAll('.question')].map((row) => row.dataset.item)"
 # Answers each patient as a person would, through the controls, and reads the cards.
 FILL = """(patients) => patients.map((patient) => {
   document.getElementById("reset").click();
@@ -56,6 +58,7 @@ OUTCOME = {"outcome": "heat", "exclude": [MARKUP[2], "cold"], "time": "years"}
 FITS = {
     "points": SYNDROMES,
     "logistic": {**SYNDROMES, "model": "logistic"},
+    "plain logistic": {**OUTCOME, "model": "logistic", "calibrator": "none"},
     "lasso": {**SYNDROMES, "model": "lasso"},
     "stepwise": OUTCOME,
     "cox": {**OUTCOME, "horizon": 2},
@@ -128,7 +131,7 @@ def test_questions_follow_the_scale_and_skip_what_does_not_apply(visit):
     cohort, table = simulate(400), simulate(200, seed=1).iloc[:, :-6]
     model = fit(cohort[cohort.columns[::-1]], keep="痛经,年龄", k=4).model
     page, names = visit(model), [item.name for item in model.items]
-    asked = page.evaluate("[...document.querySelectorAll('.question')].map((row) => row.dataset.item)")
+    asked = page.evaluate(ASKED)
     assert asked == [name for name in cohort if name in {"性别", *names}] and "性别" not in names
     assert page.locator("form h2").all_inner_texts()[0] == "General"
     for sex, shown in (("Male", False), ("Female", True)):
@@ -264,6 +267,18 @@ def test_another_kind_of_model_is_told_why_not(cli, tmp_path, options, reason):
     finished = cli("form", tmp_path / "m.tcm", "--out", tmp_path / "f.html")
     assert finished.exit_code == 2 and reason in " ".join(finished.stderr.split())
     assert not (tmp_path / "f.html").exists()
+
+
+def test_a_file_of_format_1_waits_for_every_answer(visit):
+    model = load_model(Path(__file__).parents[2] / "stored" / "model-1" / "stepwise.tcm")
+    table = pd.read_csv(Path(__file__).parents[2] / "stored" / "model-1" / "simulated-patients.csv")
+    ticked, risks = as_ticked(model, table), model.predict_proba(table)
+    whole = next(place for place, row in enumerate(ticked) if None not in row.values())
+    page = visit(model)
+    ticked = {name: 0 for name in page.evaluate(ASKED)} | ticked[whole]
+    full, thin = page.evaluate(FILL, [ticked, ticked | {model.items[0].name: None}])
+    assert sorted(float(card["probability"]) for card in full) == pytest.approx(sorted(risks[whole]))
+    assert {card["probability"] for card in thin} == {""}
 
 
 def test_it_says_whom_it_is_from_and_replaces_nothing(cli, tmp_path):

@@ -8,11 +8,12 @@ from typing import NamedTuple
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
+from tcm_diag.messages import Message
 from tcm_diag.report.figures.canvas import BLUE, EDGE, INK, WIDTH, Canvas, fitted, height_of, panels, width_of
 from tcm_diag.report.wording import Wording
 from tcm_diag.workflows.prediction.fit.nomogram import FULL_SCALE
 
-_NAMES, _ANSWERS = 1.75, 1.3  # the inches at which they wrap
+_NAMES, _ANSWERS = 1.75, 1.9  # the inches at which they wrap
 _OVERHANG = 0.3  # of a label, past either end of the rulers
 _TICK, _SPACE = 0.045, 0.06
 
@@ -42,7 +43,15 @@ def draw_rulers(words: Wording, title: str, rulers: Sequence[Ruler]) -> Canvas:
     labels = [_labels(ruler, across) for ruler in rulers]
     for place, ruler in enumerate(rulers):
         if any(label.lane > 1 for label in labels[place]):  # the eye cannot tell whose tick is whose
-            spelt = [(mark, f"{text} ({FULL_SCALE * mark:.0f})") for mark, text in ruler.marks]
+            spelt = [
+                (
+                    mark,
+                    words.say(
+                        Message("{answer} ({points:.0f} points)", answer=text, points=FULL_SCALE * mark)
+                    ),
+                )
+                for mark, text in ruler.marks
+            ]
             labels[place] = _labels(replace(ruler, marks=spelt), across)
     heights, bottom = [], 0.0
     for name, own in zip(names, labels, strict=True):

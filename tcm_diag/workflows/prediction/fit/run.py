@@ -15,6 +15,7 @@ from tcm_diag.problems import InputError
 from tcm_diag.report.files import replacing
 from tcm_diag.report.wording import Wording
 from tcm_diag.selection.univariate import require_items
+from tcm_diag.workflows.calibration import CALIBRATING
 from tcm_diag.workflows.command import Call
 from tcm_diag.workflows.common import make_result, open_study
 from tcm_diag.workflows.follow_up import allowing_for_censoring
@@ -43,6 +44,9 @@ def run(call: Call) -> Fitted:
     recorded = call.recorded(
         [recipe.name], model=recipe.name, cutoff=recipe.rule, folds=folds, validate=bool(folds)
     )
+    if recipe.calibrator is None:  # a calibrator's settings changed nothing, unless the model reads them too
+        idle = {option.name for option in CALIBRATING} - settings_of([recipe.name]) - set(call.given)
+        recorded = {name: value for name, value in recorded.items() if name not in idle}
     result = make_result(call, study, recorded, {}, notes=[*notes, *predictor.notes])
     training = {key: result.run[key] for key in ("patients", "simulated", "data_hash", "versions")}
     training |= {"cases": cases_of(study), "outcome": recipe.one_outcome}
@@ -64,6 +68,10 @@ def run(call: Call) -> Fitted:
         add_lasso(result, study, recipe.settings)
     if has_form(model):
         result.layout = replace(result.layout, attach=_write_form)
+        if call.report_folder is not None:
+            result.notes.append(
+                Message("Beside the report, form.html diagnoses the next patient and prints.")
+            )
     if (out := call["out"]) is not None:
         with replacing(out, call["force"], result.inputs) as scratch:
             write_model(model, scratch)

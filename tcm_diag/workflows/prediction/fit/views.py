@@ -21,7 +21,7 @@ HEADINGS = printed.HEADINGS | {
     "value": Message("Value"),
     "shrinkage": Message("Shrinkage factor"),
     "below": Message("Below"),
-    "total": Message("Total"),
+    "total": Message("Total points"),
     "asked": Message("Questions asked"),
     "questions": Message("Limit on questions"),
 }

@@ -69,16 +69,21 @@ def form_html(model: Model, lang: str, title: str | None = None, population: str
         model={
             "questions": list(map(asdict, questions)),
             "labels": labels,
-            "least": model.least_answers,
+            "least": _least(model),
             "text": text | {"comma": words.joined(["", ""])},
         },
     )
 
 
+def _least(model: Model) -> int:
+    """A file of format 1 would take a gap for the commonest answer, so its form waits for them all."""
+    return model.least_answers if model.predictor.takes_gaps else len(model.items)
+
+
 def _enough(model: Model) -> Message:
     return Message(
         "At least {least} of the {items} items must be answered.",
-        least=model.least_answers,
+        least=_least(model),
         items=len(model.items),
     )
 

@@ -28,7 +28,7 @@ def scoring(model: Model, places: dict[str, int]) -> Iterator[dict[str, Any]]:
     for scale, cutoff in zip(scales, model.cutoffs, strict=False):
         yield _scale(scale, cutoff, items, places)
     for equation, cutoff in zip(equations_of(model).values(), model.cutoffs, strict=False):
-        gaps = gap_contributions(model, equation)
+        gaps = gap_contributions(equation)
         terms = [
             {"question": places[items[column].name], "unanswered": gap}
             | _slope_or_worth(equation, column, items[column])

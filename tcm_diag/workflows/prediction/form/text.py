@@ -31,6 +31,7 @@ TEXT = {
     "totals": Message("Each total, and under it the probability in %"),
     "no_script": Message("To have the totals worked out, open this file in a browser."),
     "details": Message("Tap for the result"),
+    "final": Message("Settled: tap for the result"),
     "progress": Message("{answered} of {asked} answered", **_PLACES),
     "not_a_number": Message("That is not a number, so it counts as unanswered."),
     "outside": Message("It must be from {low} to {high}, so it counts as unanswered.", **_PLACES),

@@ -159,7 +159,7 @@ function update() {
   byId("verdict").textContent = byId("dock").firstChild.textContent = verdict;
   byId("outlook").textContent = outlook;
   byId("progress").textContent = progress;
-  byId("dock").lastChild.textContent = `${progress} · ${open && begun && settled ? text.settled : text.details}`;
+  byId("dock").lastChild.textContent = `${progress} · ${open && begun && settled ? text.final : text.details}`;
   Object.assign(byId("bar"), { max: asked, value: asked - open });
   const cards = results.map((result) => card(result, answers, enough, open));
   const unlikely = cards.slice(SHORT_LIST).filter((item) => item.dataset.diagnosed === "false");
