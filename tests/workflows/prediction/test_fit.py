@@ -90,7 +90,9 @@ def test_the_report_tests_what_compare_and_crossval_test(cohort):
     ours, theirs = fit(cohort, k=5, validate=True, folds=3), compare(cohort, models="points", k=5, folds=3)
     figures = ["auc", "sensitivity", "specificity"]
     assert ours.labels[figures].to_numpy() == pytest.approx(theirs.labels[figures].to_numpy())
-    assert (ours.labels["sensitivity_low"] <= theirs.labels["sensitivity_low"]).all()
+    assert ours.labels["sensitivity_low"].tolist() == pytest.approx(
+        theirs.labels["sensitivity_low"].tolist(), abs=0.05
+    )
     unlimited = ours.questions.iloc[-1]
     assert unlimited["auc"] == pytest.approx(ours.labels["auc"].mean())
     assert unlimited["average_precision"] == pytest.approx(theirs.summary["average_precision"][0])

@@ -275,7 +275,7 @@ def test_a_file_of_format_1_waits_for_every_answer(visit):
     ticked, risks = as_ticked(model, table), model.predict_proba(table)
     whole = next(place for place, row in enumerate(ticked) if None not in row.values())
     page = visit(model)
-    ticked = {name: 0 for name in page.evaluate(ASKED)} | ticked[whole]
+    ticked = dict.fromkeys(page.evaluate(ASKED), 0) | ticked[whole]
     full, thin = page.evaluate(FILL, [ticked, ticked | {model.items[0].name: None}])
     assert sorted(float(card["probability"]) for card in full) == pytest.approx(sorted(risks[whole]))
     assert {card["probability"] for card in thin} == {""}
