@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pandas as pd
@@ -17,6 +17,7 @@ from tcm_diag.report.headings import COLUMNS, OF_AN_OUTCOME, SPREADS
 SIMULATED = Message("SIMULATED DATA: these are not real patients, and no figure here is clinical evidence.")
 
 _SPACE_IN_CHINESE = re.compile("(?<=[\u4e00-\u9fff]) (?=[\u4e00-\u9fff])")
+_ASKING = re.compile(r"^(\d+[.、)] ?(?=\D))?(是否(?=.))?")  # what makes a question of a header
 _DEATHS = ("死亡", "died", "dead", "death", "mortality")
 _VAGUE = (
     "",
@@ -109,7 +110,7 @@ class Wording:
     def outcome_group(self, event: bool) -> str:
         """What a paper calls the patients with the outcome, or those without: 死亡组, 存活组."""
         outcome = self.result.outcome
-        subject = self.title(outcome.name).removeprefix("是否")
+        subject = _ASKING.sub("", replace(self, paper=False).title(outcome.name))
         if outcome.answers:
             name = Message("{answer} group", answer=outcome.answers[event])
         elif subject.casefold() in _DEATHS:
@@ -124,12 +125,13 @@ class Wording:
 
     def title(self, name: str) -> str:
         """What the scale calls an item or a label in this language, else the user's header."""
-        outcome = self.result.outcome
-        if self.paper and name == outcome.name and self.is_of_one_outcome:  # 死亡 says more than 结局
-            name = outcome.answers[1] if outcome.answers else name.removeprefix("是否")
-            if name.casefold() in _DEATHS:
-                return translate(Message("death"), self.lang)
-        return self.result.titles.get(name, {}).get(self.lang) or name
+        outcome, title = self.result.outcome, self.result.titles.get(name, {}).get(self.lang) or name
+        if not (self.paper and name == outcome.name and self.is_of_one_outcome):
+            return title
+        event = outcome.answers[1] if outcome.answers else _ASKING.sub("", title)  # 死亡 says more than 结局
+        if event.casefold() in _DEATHS:
+            return translate(Message("death"), self.lang)
+        return translate(Message("the event"), self.lang) if event.casefold() in _VAGUE else event
 
     def answer(self, item: Any, level: Any) -> Any:
         """What the scale calls an item's answer in this language, else the file's own word."""

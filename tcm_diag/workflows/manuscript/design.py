@@ -86,11 +86,10 @@ def _size(study: Study, one_outcome: bool) -> Message:
     cases = [len(np.unique(people[column])) for column in study.Y.T]
     if one_outcome or len(cases) == 1:
         return Message(
-            "The model was built on {patients} patients, with {cases} cases of {label}: {ratio:.1f} for "
+            "The model was built on {patients} patients, with {cases} cases: {ratio:.1f} for "
             "each candidate item.",
             patients=study.n_patients,
             cases=cases[0],
-            label=study.labels[0],
             ratio=cases[0] / len(study.items),
         )
     return Message(
