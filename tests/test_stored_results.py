@@ -49,6 +49,12 @@ def fitted(name):
     return tcm_diag.predict(tcm_diag.fit(syndromes(), model=name, k=4, trees=20).model, syndromes(12, seed=1))
 
 
+def manuscript():
+    """Its own tables; the others are those of the commands that it joins."""
+    paper = tcm_diag.manuscript(outcome().iloc[:, [1, 3, 4, -1]], test=0.3, folds=3)
+    return tcm_diag.Result({name: paper[name] for name in ("flow", "sets_characteristics")}, paper.run)
+
+
 SMALL = {"trees": 20, "folds": 3}
 CASES = {
     "select": lambda: tcm_diag.select(syndromes(), method="rf,ig", k=3, trees=20, resamples=4),
@@ -64,6 +70,7 @@ CASES = {
     ),
     "describe": lambda: tcm_diag.describe(syndromes(60).drop(columns=["苔腻", "苔白", "乏力", "嗳气"])),
     "describe-outcome": lambda: tcm_diag.describe(outcome(gaps=True), horizon=3),
+    "manuscript": manuscript,
     "check": lambda: tcm_diag.check(syndromes()),
     "scale": lambda: tcm_diag.show_scale(),
     "screen": lambda: tcm_diag.screen(outcome(gaps=True)),

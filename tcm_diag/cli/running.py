@@ -89,7 +89,10 @@ def run_command(command: Command, /, **flags: Any) -> None:
         terminal.show(result.wording(lang), result.layout, shape)
         if call.report_folder is not None:
             saved = Message("The report is {path}.", path=str(Path(call.report_folder, "report.html")))
-            for note in (*call.save(result), saved):
+            in_word = Message("For Word, open {path}.", path=str(Path(call.report_folder, "report.docx")))
+            for note in (*call.save(result), saved, in_word):
                 tell(note, lang)
+        elif result.layout.document:  # the document is what such a command is for
+            tell(Message("Nothing was saved. Add --out FOLDER to write the Word document."), lang)
     if result.exit_code:
         sys.exit(result.exit_code)

@@ -15,7 +15,7 @@ Kappa TP FP FN TN Greenwood Nam Agostino
 Wilson Cohen Greenwood Nam Agostino
 REAL RF IG ML kNN AUC ROC ECE MCE EPV RPR SVM OR HR CI Logistic logistic Cox Platt Brier Jaccard Fisher
 Pearson Hosmer Lemeshow Wald Woolf Firth Efron Kaplan Meier Youden DeLong Breiman Zhang Zhou Liu Xu Nadeau
-Welch Mann Whitney Kruskal Wallis log rank
+Welch Mann Whitney Kruskal Wallis log rank TRIPOD AI Python NumPy SciPy tcm diag exp ln
 Bengio Harrell Grambsch Therneau Wang Li Dang et al and sigmoid gamma logit crossval gastritis
 Kappa
 """
@@ -27,6 +27,7 @@ COMMANDS = [
     f"compare {FILE} --models prevalence,logistic,forest --folds 2 {SMALL}",
     f"predict 丙 {FILE} --explain",
     f"check {FILE} 乙.csv",
+    "manuscript 丁.csv --outcome 结局 --time 年数 --horizon 2 --test 0.3 --by 苔黄 --folds 2 --jobs 1",
     f"describe {FILE}",
     "describe 丁.csv --outcome 结局 --time 年数 --horizon 2 --by 苔黄",
     "screen 丁.csv --outcome 结局 --exclude 年数",

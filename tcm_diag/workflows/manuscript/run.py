@@ -71,6 +71,7 @@ def run(call: Call) -> Manuscript:
     result = make_result(call, study, recorded, _tables(sets, parts, one_outcome, call["seed"]))
     _gather(result, parts, call.reading)
     result.left_out, result.run["validation"] = sets.left_out, sets.origin
+    result.codes["reason"] = {str(reason): reason for reason in sets.left_out}
     result.inputs += () if sets.test is None else sets.test.files
     document = f"{call.command.folder}.document"
     result.layout = replace(
@@ -154,6 +155,7 @@ def _tables(sets: Sets, parts: dict[str, Result], one_outcome: bool, seed: int) 
 
 def _gather(result: Result, parts: dict[str, Result], reading: dict[str, Any]) -> None:
     """Gives the result its parts' sentences and names, and tells them how the file was read."""
+    result.codes = dict(result.codes)
     for part in parts.values():
         part.run["settings"] |= reading
         result.headings = part.headings | result.headings

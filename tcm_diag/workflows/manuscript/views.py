@@ -17,6 +17,8 @@ _SETS = {"training": Message("Training set, cross-validated"), "test": ROLES["te
 HEADINGS = {
     "set": Message("Set"),
     "stage": Message("Stage"),
+    "reason": Message("Reason"),
+    "rows": Message("Rows"),
     "number": Message("TRIPOD+AI item"),
     "topic": Message("Topic"),
     "section": Message("Where"),
