@@ -10,7 +10,7 @@ from harness import print_table
 from tcm_diag import calibrate, fit
 from tcm_diag.metrics.calibration import calibration_intercept, calibration_slope
 
-CENSORING = {"none": 0.0, "35%": 0.26, "57%": 0.54}
+CENSORING = {"none": 0.0, "35%": 0.26, "58%": 0.54}
 MODELS, CALIBRATORS = ["logistic", "svm"], ["none", "platt"]
 
 

@@ -16,17 +16,17 @@ from tcm_diag.metrics.survival import kaplan_meier
 from tcm_diag.models.catalogue import MODELS
 
 Row = dict[str, object]
-CENSORING = {"35%": (0.26, 0.0), "57%": (0.54, 0.0), "37%, by x": (0.28, 0.6)}
+CENSORING = {"0%": (0.0, 0.0), "35%": (0.26, 0.0), "58%": (0.54, 0.0), "38%, by x": (0.28, 0.6)}
 # The SVM's own score is no probability, so it is tested through the calibrators.
 RECIPES = [(model, None) for model in MODELS if model != "svm"]
 RECIPES += [("svm", calibrator) for calibrator in ("platt", "isotonic", "rpr")]
 
 
-def errors(patients: int, studies: int, trees: int) -> Iterator[Row]:
+def errors(patients: int, studies: int, trees: int, models: list[str]) -> Iterator[Row]:
     """Predicted less true risk in fresh patients, averaged over studies: overall, and the worst third."""
     fresh, truth = followed(10_000, seed=10**6, leaving=0)
     fresh, third = fresh.drop(columns=["years", "dead"]), pd.qcut(truth, 3, labels=False)
-    for model, calibrator in RECIPES:
+    for model, calibrator in (recipe for recipe in RECIPES if recipe[0] in models):
         row: Row = {"model": model if calibrator is None else f"{model} + {calibrator}"}
         for name, censoring in CENSORING.items():
             tables = (followed(patients, seed, *censoring)[0] for seed in range(studies))
@@ -71,15 +71,16 @@ def against_r(patients: int) -> Iterator[Row]:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--patients", type=int, default=5000)
-    parser.add_argument("--studies", type=int, default=10)
-    parser.add_argument("--trees", type=int, default=100)
+    parser.add_argument("--studies", type=int, default=5)
+    parser.add_argument("--trees", type=int, default=50)
+    parser.add_argument("--models", default=",".join(MODELS), help="those tested against the truth")
     parser.add_argument("--parts", default="truth,lymphoma,r")
     given = parser.parse_args()
     if "truth" in (parts := given.parts.split(",")):
         print("\nSimulated: predicted less true risk, by the share of patients censored before the horizon.")
-        print_table(errors(given.patients, given.studies, given.trees))
+        print_table(errors(given.patients, given.studies, given.trees, given.models.split(",")))
     if "lymphoma" in parts:
         print_table(lymphoma(given.trees))
     if "r" in parts:
-        print("\nSimulated, 57% censored.")
+        print("\nSimulated, 58% censored.")
         print_table(against_r(given.patients))
