@@ -28,6 +28,7 @@ class Predictions:
     folds: Ints | None = None  # None if the AUC is to be pooled
     # For some figures, each label's further variance from fitting the model on these patients and not others.
     fitting_variance: dict[str, Floats] = field(default_factory=dict)
+    between_folds: bool = True  # whether a rate's spread over the test folds may raise that
 
     @classmethod
     def of_new_patients(cls, study: Study, scores: Floats, cutoffs: Floats, **keys: Any) -> Self:

@@ -100,7 +100,7 @@ def _figures(tested: Predictions, column: int, calibration: bool) -> dict[str, f
         found = Estimate(figures[name], figures[f"{name}_low"], figures[f"{name}_high"])
         least = -1 if name == "kappa" else 0
         variance = tested.fitting_variance[name][column]
-        if name in ("sensitivity", "specificity"):
+        if tested.between_folds and name in ("sensitivity", "specificity"):
             variance = max(
                 variance, _between_folds(tested, y == (name == "sensitivity"), (p >= cutoffs) == y)
             )

@@ -46,7 +46,8 @@ def held_out_predictions(study: Study, runs: Sequence[Run]) -> dict[str, Predict
         tested = Predictions.of_splits(study, run.splits, scores, cutoffs, folds=name, protocol="nested")
         refitted = run if shows_refitting(name) else lender
         variance = fitting_variance([fit.in_training for fit in refitted.tested], run.apparent.in_training)
-        found[name] = replace(tested, fitting_variance=variance, folds=None if name == LOO else tested.folds)
+        folds = None if name == LOO else tested.folds
+        found[name] = replace(tested, fitting_variance=variance, between_folds=False, folds=folds)
         if name == HOLDOUT:
             found[name] = _HoldOuts(**vars(found[name]), hold_outs=len(run.splits))
     return found
