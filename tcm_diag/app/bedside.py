@@ -55,9 +55,10 @@ class Bedside:
 
     def diagnose(self, answers: Mapping[str, str]) -> None:
         """An empty answer is one that was not asked."""
-        if not any(answers.values()):
+        if answers and not any(answers.values()):
             raise InputError("Answer at least one question.")
-        self._last = answers, COMMANDS["predict"](self.model, dict(answers), explain=True)
+        patient = dict(answers) or {"id": "1"}  # a model that asks nothing still needs a row
+        self._last = answers, COMMANDS["predict"](self.model, patient, explain=True)
 
     def lines(self, answers: Mapping[str, str], lang: str) -> list[Line]:
         """The likeliest first. There are none unless these answers are the ones that were diagnosed."""

@@ -53,4 +53,7 @@ def chosen_remedy(problems: Sequence["Problem | Decision"], problem: int, remedy
 
 
 def source() -> "Source":
-    return desk().source or abort(go("data.page"))
+    """The open file. Without one, the request goes to the first step."""
+    work = desk()
+    work.source = (work.source or abort(go("data.page"))).as_saved()
+    return work.source

@@ -46,7 +46,7 @@ class Editor:
             "role": lambda column: column.role,
             "kind": lambda column: column.kind,
             "blank": lambda column: column.blank,
-            "na": lambda column: ", ".join(column.item.missing if column.item else ()),
+            "na": self.source.missing_codes,
             "positive": lambda c: (
                 c.item.levels[-1] if c.item and c.item.levels and c.kind == "binary" else ""
             ),
@@ -70,7 +70,7 @@ class Editor:
     @cached_property
     def answers(self) -> list[str]:
         """Their answers in order, if they have few and the fullest column has them all."""
-        each = [column.item.levels if column.item else () for column in self.columns]
+        each = [c.item.levels if c.item and c.status != "open" else () for c in self.columns]
         fullest = max(each, key=len)
         shared = all(levels and set(levels) <= set(fullest) for levels in each)
         return list(fullest) if shared and len(fullest) <= _MOST_ANSWERS else []
@@ -94,8 +94,8 @@ class Editor:
         changed = self.source.with_options(
             merged(options, {n: dict.fromkeys(self.names, v) for n, v in values.items()})
         )
-        if new.get("role") == "item" and any(changed.columns[name].role != "item" for name in self.names):
-            raise InputError("To make it an item, choose its kind too.")
+        for before in self.columns:
+            _require_effect(new, before, changed.columns[before.name])
         return changed
 
     def forgotten(self) -> Source:
@@ -135,3 +135,17 @@ class Editor:
         if not (kept.get("time") and kept.get("outcome")):
             kept.pop("horizon", None)
         return kept
+
+
+def _require_effect(new: Mapping[str, str], before: Summary, after: Summary) -> None:
+    """A change that the reader does not follow must not pass in silence."""
+    role = "label" if after.role == "syndromes" else after.role
+    if new.get("role") == "item" and role not in ("item", "list", "pair"):
+        raise InputError("To make {column} an item, choose its kind too.", column=after.name)
+    same_role = new.get("role", "") not in ("", "item", role) and after.role == before.role
+    if same_role or new.get("kind", "") not in ("", after.kind):
+        raise InputError(
+            "That does not apply to {column}, whose role stays: {role}.",
+            column=after.name,
+            role=ROLES[after.role],
+        )

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 from tcm_diag.data.apply import are_simulated
 from tcm_diag.data.checks.review import Review
@@ -32,20 +32,27 @@ class Source:
     path: Path
     options: Mapping[str, Any]
     found: Inspection
+    modified: int  # the file's time when its cells were read
     earlier: tuple[Mapping[str, Any], ...] = ()  # the options before each change, to undo it
-    turn: str = field(
-        default_factory=lambda: uuid4().hex
-    )  # tells a button on an older page from a current one
+    inherits: bool = False  # its options are those of the file before it, which the user must be told
+    turn: UUID = field(default_factory=uuid4)  # tells a button on an older page from a current one
 
     @classmethod
     def open(cls, path: Path, options: Mapping[str, Any]) -> Self:
-        return cls(path, options, inspect(path, **options))
+        return cls(path, options, inspect(path, **options), path.stat().st_mtime_ns)
 
     def with_options(self, options: Mapping[str, Any]) -> Self:
         options = given(options)
         same_cells = all(options.get(name) == self.options.get(name) for name in (*OPENING, "scale"))
         found = inspect(self.found.table if same_cells else self.path, **options)
-        return type(self)(self.path, options, found, (*self.earlier, self.options))
+        return type(self)(self.path, options, found, self.modified, (*self.earlier, self.options))
+
+    def as_saved(self) -> Self:
+        """A file that the command line named is the user's own, and may have been saved again since."""
+        with suppress(OSError, InputError):
+            if self.path.stat().st_mtime_ns != self.modified:
+                return replace(self.open(self.path, self.options), earlier=self.earlier)
+        return self
 
     def undone(self) -> Self:
         return (
@@ -64,7 +71,8 @@ class Source:
         """Read as the old file was, if it has the same columns."""
         if self.headers == old.headers and _meaning(old.options) and not _meaning(self.options):
             with suppress(InputError):
-                return self.with_options({**self.options, **_meaning(old.options)})
+                corrected = self.with_options({**self.options, **_meaning(old.options)})
+                return replace(corrected, inherits=True)
         return None
 
     @cached_property
@@ -78,14 +86,20 @@ class Source:
     def title(self, name: str, lang: str) -> str:
         """A column's variable label, or what its scale calls it, if that says more than its header."""
         title = self.found.codebook.titles.get(name, {}).get(lang, "")
-        return "" if title == name else title
+        return "" if title in name else title
+
+    def missing_codes(self, column: Summary) -> str:
+        said = self.options.get("na", {}).get(column.name, ())
+        return ", ".join(column.item.missing if column.item else (code for code in said if code != "none"))
 
     def answers(self, column: Summary) -> Message:
         """A column's answers in their order, or else some of its cells."""
+        if column.status == "open":
+            return Message("{names}", names=column.samples)
         levels = few(column.item.levels if column.item else column.parts, _MOST_SHOWN)
         if column.kind == "graded":
             return Message("{names}", names=" < ".join(map(str, levels)))
-        if column.kind == "binary" and len(levels) == 2 and column.status != "open":
+        if column.kind == "binary" and len(levels) == 2:
             return Message("{names}", names=" / ".join(map(str, levels)))
         return Message("{names}", names=levels or [*column.samples, *["…"] * bool(column.samples)])
 
@@ -145,7 +159,7 @@ class Source:
         if option == "labels":
             return self.labels if self.study == "syndromes" else None
         if option == "time":
-            return next(iter(self.having("time")), None)
+            return next(iter(self.having("time") or self.having("follow_up")), None)
         return self.found.codebook.reading.get(option)
 
     @property

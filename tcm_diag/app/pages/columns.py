@@ -2,6 +2,7 @@
 
 import io
 from typing import TYPE_CHECKING
+from uuid import UUID
 
 from flask import Blueprint, render_template, request, send_file
 from werkzeug import Response
@@ -59,8 +60,8 @@ def count() -> str:
     return str(len(source().problems))
 
 
-@screen.post("/answer/<turn>/<int:problem>/<int:remedy>")
-def answer(turn: str, problem: int, remedy: int) -> Response:
+@screen.post("/answer/<uuid:turn>/<int:problem>/<int:remedy>")
+def answer(turn: UUID, problem: int, remedy: int) -> Response:
     from tcm_diag.data.decisions import merged
 
     read = source()

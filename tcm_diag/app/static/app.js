@@ -122,8 +122,11 @@ let lastTicked;
 document.addEventListener("click", (event) => {
   const { target } = event, link = target.closest("a[data-stay]");
   const copy = target.closest("[data-copy]"), move = target.closest("[data-move]");
-  if (link) {
+  if (event.detail > 1 && target.closest("button")?.type === "submit") {
+    event.preventDefault(); // the second half of a double click would answer the next question, unread
+  } else if (link) {
     event.preventDefault();
+    document.body.classList.add("busy");
     inTurn(async () => show(await fetch(link.href)));
   } else if (copy) {
     navigator.clipboard.writeText(copy.dataset.copy).then(() => (copy.textContent = copy.dataset.copied));
