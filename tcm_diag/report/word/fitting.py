@@ -64,17 +64,18 @@ def _needs(table: Printed) -> tuple[list[float], list[float], list[float]]:
     for column, heading in enumerate(table.headings):
         cells = {row[column] for row in rows} | {" "}
         widest = max(map(_ems, cells))
-        longest_word = max(
-            _ems(piece.rstrip()) for text in (heading, *cells) for piece in pieces(text or " ")
-        )
-        head = max(1.08 * min(longest_word, 2 * _SHORT_TEXT), min(_ems(heading) / 2, _SHORT_TEXT))
+        # A line may end after a hyphen.
+        texts = (re.sub("(?<=[a-z])-", "- ", text) or " " for text in (heading, *cells))
+        longest_word = max(_ems(piece.rstrip()) for text in texts for piece in pieces(text))
+        word = 1.04 * min(longest_word, 2 * _SHORT_TEXT)
+        head = max(word, min(_ems(heading) / 2, _SHORT_TEXT))  # on two lines
         natural.append(max(widest, head, 1.08 * _ems(heading)))
         if table.numeric[column]:
             unbroken.append(max(head, widest))
-            least.append(max(head, *(_ems(part) for cell in cells for part in _halves(cell))))
+            least.append(max(word, *(_ems(part) for cell in cells for part in _halves(cell))))
         else:
             unbroken.append(max(head, min(widest, 1.5 * _SHORT_TEXT)))
-            least.append(max(head, min(widest, _SHORT_TEXT)))
+            least.append(max(word, min(widest, _SHORT_TEXT)))
     return natural, unbroken, least
 
 

@@ -1,6 +1,7 @@
 """Table 1: each item in each group, from the answers that were given, with the test that fits it."""
 
 import math
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -15,6 +16,7 @@ from tcm_diag.workflows.describe.differences import Test, is_skewed, mean_test, 
 from tcm_diag.workflows.describe.groups import Groups
 
 _COLUMNS = ["item", "level", "group", "n", "value", "test", "statistic", "p", "df", "form", "missing"]
+_BAND = re.compile(r"\d\D{0,2}([-–—~～至到]| to ) ?\d")
 _QUARTILES = (0.25, 0.5, 0.75)
 _FIGURES = ["share", "mean", "sd", "median", "q1", "q3"]
 
@@ -84,11 +86,16 @@ def _tests(item: Item, form: str, values: Floats, counts: Ints, groups: Groups, 
     tables = np.moveaxis(counts[:, contrasts], 1, 0)
     if form == "mean":
         tests = [mean_test(values, table) for table in tables]
-    elif form == "median" or (item.kind == "graded" and np.count_nonzero(counts[:, 0]) > 2):
+    elif form == "median" or (_is_ranked(item) and np.count_nonzero(counts[:, 0]) > 2):
         tests = list(map(rank_test, tables))
     else:
         tests = list(map(Test, *table_tests(tables.astype(float), seed)))
     return [test._asdict() for test in ([Test(), *tests] if groups.overlapping else tests * width)]
+
+
+def _is_ranked(item: Item) -> bool:
+    """Grades are; bands of a number, such as ages 18 to 29, are compared as categories, as journals do."""
+    return item.kind == "graded" and not any(_BAND.search(level) for level in item.levels)
 
 
 def _levels(item: Item, form: str, values: Floats, counts: Ints) -> Iterator[tuple[str | None, list[Any]]]:

@@ -14,7 +14,7 @@ from tcm_diag.workflows.manuscript.flow import STAGES, group_sizes, size_of
 from tcm_diag.workflows.manuscript.views import by_set, set_notes
 from tcm_diag.workflows.performance.figures import performance_figures
 
-_WIDTH, _BOX, _PAD, _DROP = 5.6, 2.2, 0.09, 0.3  # inches
+_WIDTH, _BOX, _PAD, _DROP = 5.8, 2.6, 0.09, 0.3  # inches
 
 
 def figures(words: Wording) -> Iterator[Plan]:

@@ -41,16 +41,18 @@ def _sets(words: Wording) -> list[tuple[Message, pd.DataFrame]]:
 
 
 def _extremes(words: Wording, rows: pd.DataFrame, column: str) -> Message:
-    """The lowest and highest of the labels' figures."""
+    """The lowest and highest of the labels' figures, and for the main ones whose they are."""
     if rows[column].isna().all():
         return Message("not estimable")
     low, high = (rows.loc[place] for place in (rows[column].idxmin(), rows[column].idxmax()))
+    ends = {"low": number(column, float(low[column])), "high": number(column, float(high[column]))}
+    if column not in ("auc", "slope"):
+        return Message("from {low} to {high}", **ends)
     return Message(
         "from {low} ({first}) to {high} ({last})",
-        low=number(column, float(low[column])),
         first=words.title(low["label"]),
-        high=number(column, float(high[column])),
         last=words.title(high["label"]),
+        **ends,
     )
 
 

@@ -13,13 +13,14 @@ from tcm_diag.workflows.manuscript.flow import STAGES, SYNDROME_COUNTS
 from tcm_diag.workflows.manuscript.tripod import SECTIONS, STATUSES, TOPICS
 from tcm_diag.workflows.performance.views import Pick, performance_views
 
-_SETS = {"training": Message("Training set, cross-validated"), "test": ROLES["test"]}
+_SETS = {"training": Message("Training (CV)"), "test": ROLES["test"]}
 HEADINGS = {
     "set": Message("Set"),
     "stage": Message("Stage"),
+    "column": Message("Column"),
     "reason": Message("Reason"),
     "rows": Message("Rows"),
-    "number": Message("TRIPOD+AI item"),
+    "number": Message("No."),
     "topic": Message("Topic"),
     "section": Message("Where"),
     "status": Message("Status"),
@@ -57,7 +58,12 @@ def _a_row_a_set(view: View) -> View:
     frame = frame[[*keys, *frame.columns.drop(["label", "entry"])]]
     once = ("label",) * (len(order) > 1)
     return replace(
-        view, frame=frame, keys=len(keys), group=None, headings={"entry": HEADINGS["set"]}, once=once
+        view,
+        frame=frame,
+        keys=len(keys),
+        group=None,
+        headings={**view.headings, "entry": HEADINGS["set"]},
+        once=once,
     )
 
 
@@ -89,5 +95,5 @@ def by_set(words: Wording) -> Pick:
 
 def set_notes(words: Wording) -> list[Message]:
     if words.result["labels"]["set"].nunique() > 1:
-        return []
+        return [Message("CV: the training set's figures are by cross-validation.")]
     return [Message("From {folds}-fold cross-validation.", folds=words.result.run["settings"]["folds"])]

@@ -160,3 +160,10 @@ def test_a_file_needs_no_syndrome_or_outcome(clinic):
 def test_a_scales_answers_are_in_the_readers_language(tmp_path):
     text = word_text(tcm_diag.describe(tcm_diag.simulate(60)), tmp_path, "en")
     assert "Female" in text and "女" not in text
+
+
+def test_bands_of_a_number_are_compared_as_categories(clinic):
+    bands = pd.cut(clinic["age"], [0, 50, 60, 99], labels=["≤50", "51～60", ">60"]).astype("str")
+    table = tcm_diag.describe(clinic[["two"]].assign(band=bands), by="two").characteristics
+    expected = stats.chi2_contingency(pd.crosstab(bands, clinic["two"])).pvalue
+    assert table["p"].unique() == pytest.approx([expected])
