@@ -7,6 +7,7 @@ import pandas as pd
 from harness import print_table, public_data
 
 from tcm_diag import calibrate
+from tcm_diag.workflows.calibration.text import row_name
 
 _WITH_QUARTILES = {"auc": "AUC", "hl_p": "H-L p", "ece": "ECE", "mce": "MCE"}
 _MEDIANS = {"ece_floor": "ECE floor", "brier": "Brier", "slope": "Slope", "intercept": "Intercept"}
@@ -15,8 +16,7 @@ _MEDIANS = {"ece_floor": "ECE floor", "brier": "Brier", "slope": "Slope", "inter
 def summary_rows(summary: pd.DataFrame) -> Iterator[dict[str, object]]:
     for _, row in summary.iterrows():
         yield {
-            "Model": row["model"],
-            "Calibrator": row["calibrator"],
+            "Model": row_name(row["model"], row["calibrator"]),
             **{
                 title: f"{row[name]:.3f} ({row[name + '_q1']:.3f}–{row[name + '_q3']:.3f})"
                 for name, title in _WITH_QUARTILES.items()
