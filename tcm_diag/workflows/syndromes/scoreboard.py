@@ -26,6 +26,7 @@ CRITERIA = {
     "auc": Message("AUC"),
     "brier": Message("Brier score"),
 }
+_HANDFUL = 10
 
 
 class Entry(NamedTuple):
@@ -184,12 +185,20 @@ class Scoreboard:
         for one in self.predictions[entry].each_repeat():
             _, influence = auc_influence(one.truth[:, 0], one.scores[:, 0], one.weights, one.folds)
             variances.append(sandwich_variance(influence, one.patients))
-        return float(np.mean(variances))
+        # A handful of cases can all score alike by luck, so they get at least the variance of pure chance.
+        rarer = rarer_patients(self.study)
+        return max(float(np.mean(variances)), 1 / (12 * rarer) if 0 < rarer < _HANDFUL else 0)
 
     def _table(self, entries: Sequence[int], rows_each: int, figures: dict) -> pd.DataFrame:
         names = pd.DataFrame([self.entries[entry] for entry in entries]).astype({"k": "Int64"})
         names = names.take(np.repeat(np.arange(len(entries)), rows_each)).reset_index(drop=True)
         return pd.concat([names[["model", "method", "k"]], pd.DataFrame(figures), names["protocol"]], axis=1)
+
+
+def rarer_patients(study: Study) -> int:
+    """Of the first label, the patients who have it or those known not to, whichever are fewer."""
+    y = study.Y[:, 0]
+    return min(count_patients(y, study.patients), count_patients(~y & ~study.censored, study.patients))
 
 
 def _mean_aucs(Y: Bools, scores: Floats, weights: Floats | None) -> Floats:

@@ -12,7 +12,7 @@ from tcm_diag.workflows.follow_up import allowing_for_censoring
 from tcm_diag.workflows.performance.refitting import WIDENED
 from tcm_diag.workflows.performance.tables import require_few_subgroups
 from tcm_diag.workflows.performance.text import describe_cutoffs, describe_performance
-from tcm_diag.workflows.syndromes.scoreboard import CRITERIA
+from tcm_diag.workflows.syndromes.scoreboard import CRITERIA, rarer_patients
 
 
 def open_to_validate(call: Call) -> tuple[Study, str | float]:
@@ -20,6 +20,13 @@ def open_to_validate(call: Call) -> tuple[Study, str | float]:
     study = allowing_for_censoring(open_study(call["data"], call.reading))
     require_variety(study)
     require_few_subgroups(study)
+    if len(study.labels) == 1 and (rarer := rarer_patients(study)) < 2:
+        raise InputError(
+            "Validation needs at least 2 patients with {label} and 2 without, and one of the two groups has "
+            "{count}. Collect more patients, or choose another column.",
+            label=study.labels[0],
+            count=rarer,
+        )
     is_outcome = len(study.labels) == 1 and ("outcome" in call.reading or isinstance(call["data"], Study))
     default = "youden" if is_outcome else "prevalence"
     return study, default if call["cutoff"] is None else call["cutoff"]

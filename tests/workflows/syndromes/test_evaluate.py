@@ -1,8 +1,10 @@
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pytest
 
-from tcm_diag import REAL, MLkNN, Study, compare, evaluate, fit, read_study, simulate
+from tcm_diag import REAL, InputError, MLkNN, Study, compare, evaluate, fit, read_study, simulate
 from tcm_diag.metrics import average_precision, hamming_loss
 from tcm_diag.models.catalogue import MODELS
 from tcm_diag.validation.splits import k_fold
@@ -130,6 +132,22 @@ def test_one_syndrome_left_out_a_patient_at_a_time_is_judged_by_the_brier_score(
     result = evaluate(simulate(40), labels="脾胃湿热", k=3, method="ig", folds=40)
     assert "Brier" in result.findings[0]
     assert result.labels["auc"].notna().all()
+
+
+def test_a_handful_of_cases_does_not_beat_prevalence_by_luck():
+    def of(cases, seed):
+        study = Study.from_arrays(np.random.default_rng(seed).normal(size=(60, 3)), np.arange(60) < cases)
+        return compare(study, models="mlknn,prevalence", folds=3, jobs=1).differences.iloc[0]
+
+    assert (
+        sum(
+            first["model"] == "mlknn" and not first["within_noise"]
+            for first in map(partial(of, 3), range(30))
+        )
+        <= 1
+    )
+    with pytest.raises(InputError, match="at least 2 patients"):
+        of(1, 0)
 
 
 def test_a_rare_syndrome_is_diagnosed_as_often_as_it_occurs():

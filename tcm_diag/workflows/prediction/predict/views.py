@@ -118,7 +118,7 @@ def _explanations(words: Wording) -> View:
         frame,
         keys=2,
         group="id",
-        notes=[Message("Only the first patients' leading syndromes are shown. --out gives them all.")]
+        notes=[Message("Only the first patients' main explanations are shown. --out gives them all.")]
         * (len(frame) < len(words.result["explanations"])),
         once=("label",),
         per_patient=True,

@@ -33,7 +33,7 @@ def findings(board: Scoreboard, best: dict[str, int], honest: int) -> list[Messa
         for row, other in enumerate(board.entries)
         if other.model == "real-tuned"
     ]
-    if len(best) > 1:
+    if len(best) > 1 and any(board.entries[row].k != len(board.study.items) for row in best.values()):
         sentences.append(_forest_against_gain(board, best["rf"], best["ig"]))
     return [*sentences, _against_prevalence(board, honest, tried)]
 

@@ -49,10 +49,11 @@ def run(call: Call) -> Result:
     best = {sweep: board.best(numbers) for sweep, numbers in sweeps.items()}
     honest = board.best([best["nested", method] for method in methods])
     others = [number for number, entry in enumerate(board.entries) if entry.model != "real"]
+    rankings_differ = len(methods) > 1 and sizes[0] < len(study.items)
     tables = {
         "summary": board.summary().assign(best=[n in best.values() for n in range(len(board.entries))]),
         **board.details([*best.values(), *others]),
-        **({"differences": _forest_against_gain(board, sweeps)} if len(methods) > 1 else {}),
+        **({"differences": _forest_against_gain(board, sweeps)} if rankings_differ else {}),
         "cooccurrence": cooccurrence(study),
         "out_of_fold": board.out_of_fold([*best.values(), *others[: call["tune"]]]),
     }
