@@ -110,7 +110,7 @@ def cross_validated(replicates: int) -> Rows:
 
 def one_label(replicates: int) -> Rows:
     """How often one syndrome's REAL is said to beat prevalence."""
-    for size, effect in ((200, 0.0), (200, 0.9), (100, 1.2)):
+    for size, effect in ((100, 0.0), (300, 0.0), (200, 0.9), (100, 1.7), (200, 1.5)):
         results = [
             tcm_diag.compare(study, models="real,prevalence", method="ig", k=5, jobs=1)
             for study in (questionnaire(size, seed, effect, 1) for seed in range(3 * replicates))

@@ -38,11 +38,8 @@ def paired_difference(first: Floats, second: Floats, folds: int, tried: int = 1)
 
 
 def lead_over_chance(auc: float, variance: float, tried: int = 1) -> Difference:
-    """A cross-validated AUC less 0.5, from DeLong's variance, which is steadier than that of a few folds.
-
-    By chance alone, two patients each move the other's score, and that doubles the variance.
-    """
-    lead, error = auc - 0.5, (2 * variance) ** 0.5
+    """A cross-validated AUC less 0.5, from its own variance, which is steadier than that of a few folds."""
+    lead, error = auc - 0.5, variance**0.5
     if np.isnan(error):
         return Difference(lead, np.nan, np.nan, np.nan)
     reach = float(ndtri(1 - 0.025 / tried)) * error

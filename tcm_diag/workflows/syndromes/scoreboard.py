@@ -17,7 +17,7 @@ from tcm_diag.metrics.paired import Difference, lead_over_chance, paired_differe
 from tcm_diag.metrics.roc import auc, auc_influence
 from tcm_diag.metrics.sample import count_patients, sandwich_variance
 from tcm_diag.validation.splits import Split
-from tcm_diag.workflows.performance.predictions import Predictions
+from tcm_diag.workflows.performance.predictions import CROSS_VALIDATED, Predictions
 from tcm_diag.workflows.performance.refitting import FoldFit, fitting_variance
 from tcm_diag.workflows.performance.tables import curve_tables, labels_table
 
@@ -90,7 +90,7 @@ class Scoreboard:
     def difference(self, first: int, second: int, metric: str | None = None, tried: int = 1) -> Difference:
         metric = metric or self.criterion
         if metric == "auc" and self.entries[second].model == "prevalence":
-            return lead_over_chance(self.mean(first), self._auc_variance(first), tried)
+            return lead_over_chance(self.mean(first), CROSS_VALIDATED * self._auc_variance(first), tried)
         figures = self.by_fold[metric]
         return paired_difference(figures[first], figures[second], self.splits[-1].fold, tried)
 
