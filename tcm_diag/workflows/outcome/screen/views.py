@@ -56,11 +56,16 @@ def views(words: Wording) -> Iterator[View]:
     if "hazards" in tables:
         hazards = tables["hazards"].drop(columns="overall").fillna({"item": words.heading("overall")})
         yield View(Message("Test of proportional hazards"), hazards, name="hazards")
+    if tables["summary"]["variables"].item():
+        yield _summary(words)
+
+
+def _summary(words: Wording) -> View:
     columns = ["events_per_variable", "shrinkage", "c_index", "auc", "auc_low", "auc_high", "cutoff"]
     columns += ["accuracy", "sensitivity", "specificity", "ppv", "npv"]
-    yield View(
+    return View(
         Message("The model on its own patients (optimistic)"),
-        defined(tables["summary"], columns),
+        defined(words.result["summary"], columns),
         keys=0,
         notes=[Message("For prediction, the coefficients are multiplied by the shrinkage factor.")],
         optional=("npv", "ppv", "accuracy", "events_per_variable"),
@@ -143,6 +148,8 @@ def _ratios(words: Wording) -> View:
         )
     figures = ["unadjusted", "unadjusted_p", "adjusted", "adjusted_p"]
     frame = pd.DataFrame(rows, columns=[*keys, *figures])
+    if not (has_levels := frame["level"].notna().any()):
+        del frame["level"]
     name = "HR" if is_cox(result) else "OR"
     notes = [
         Message("The adjusted ratios are of one model of all the items that passed the screen.")
@@ -158,9 +165,10 @@ def _ratios(words: Wording) -> View:
         Message("Univariate and multivariable Cox regression")
         if is_cox(result)
         else Message("Univariate and multivariable logistic regression"),
-        frame if frame["level"].notna().any() else frame.drop(columns="level"),
-        keys=1 + int(frame["level"].notna().any()),
-        notes=notes + [_SEPARATED] * bool(alone["separated"].any() or model["separated"].any()),
+        frame if members else frame.drop(columns=figures[2:]),
+        keys=1 + int(has_levels),
+        notes=notes * bool(members)
+        + [_SEPARATED] * bool(alone["separated"].any() or model["separated"].any()),
         headings={
             "unadjusted": Message("Unadjusted {ratio} (95% CI)", ratio=name),
             "adjusted": Message("Adjusted {ratio} (95% CI)", ratio=name),
