@@ -54,7 +54,7 @@ CATALOGUE = {
         Message("Prevalence"),
         "prevalence:fit_prevalence",
         (),
-        lambda _: Message("The prevalence model gave every patient each syndrome's training prevalence."),
+        lambda _: Message("The prevalence model gave every patient the prevalence in the training patients."),
         takes_gaps=True,
         takes_weights=True,
     ),
@@ -114,9 +114,7 @@ CATALOGUE = {
         Message("Logistic"),
         "regression.logistic:fit_logistic",
         (),
-        lambda _: Message(
-            "Logistic regression had a ridge penalty, chosen for each syndrome by inner cross-validation."
-        ),
+        lambda _: Message("Logistic regression had a ridge penalty, chosen by inner cross-validation."),
         takes_gaps=True,
         takes_weights=True,
     ),
