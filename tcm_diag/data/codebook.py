@@ -1,7 +1,8 @@
 """Everything that is needed to read a file without a guess."""
 
+import hashlib
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any, Self
 
@@ -22,6 +23,23 @@ class Split:
     codes: tuple[tuple[str, str], ...] = ()  # a cell that is a code, and the text that it stands for
     missing: tuple[str, ...] = ()
     blank: str = ""  # "no" lists nothing and "missing" is a gap; empty if the file had no blank
+    others: tuple[str, ...] = ()  # a model's digests of the names that it has seen and does not use
+
+    def narrowed(self, used: Collection[str], rare: Collection[str]) -> Self:
+        """With only the `used` parts spelt out, since a list may hold free text too."""
+        if self.pair:
+            return self
+        unused = (digest(word) for word, part in self.terms if part not in used and part not in rare)
+        return replace(
+            self,
+            parts=tuple(part for part in self.parts if part in used),
+            terms=tuple((word, part) for word, part in self.terms if part in used),
+            others=tuple(sorted({*self.others, *unused})),
+        )
+
+
+def digest(word: str) -> str:
+    return hashlib.sha256(word.encode()).hexdigest()[:8]
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +92,8 @@ class Codebook:
         known = {label.name: label for label in self.labels}
         gates = tuple(dict.fromkeys(gate for gate, _ in filter(None, map(self.condition_of, items))))
         names = {*(item.name for item in (*items, *gates)), *labels}
-        splits = tuple(split for split in self.splits if names & set(split.parts))
+        rare = set(self.having("rare"))
+        splits = tuple(split.narrowed(names, rare) for split in self.splits if names & set(split.parts))
         kept = ("identifier", "name", "link", "serial", "frequency")
         return replace(
             self,

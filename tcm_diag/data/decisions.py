@@ -57,7 +57,7 @@ ROLES = {
     **SET_ASIDE,
 }
 PRIVATE = ("identifier", "name", "link", "serial", "personal", "date", "text")  # their cells are never shown
-_APART = 3  # more questions of one kind are put as one
+_APART = 3  # this many questions of one kind are put as one, and more columns share one flag
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +75,9 @@ class Decision:
     @property
     def role(self) -> str:
         """Of a decision about a column's role: the one that it has until any question is settled."""
-        return {"may_identify": "personal", "may_count": "excluded"}.get(self.code, self.code)
+        return {"may_identify": "personal", "may_count": "excluded", "may_list": "text"}.get(
+            self.code, self.code
+        )
 
 
 def merged(options: Mapping[str, Any], more: Mapping[str, Any]) -> dict[str, Any]:
@@ -133,7 +135,7 @@ def open_problems(decisions: Iterable[Decision]) -> list[Problem]:
     return [
         problem_of(together)
         for group in alike.values()
-        for together in ([group] if len(group) > _APART else [[decision] for decision in group])
+        for together in ([group] if len(group) >= _APART else [[decision] for decision in group])
     ]
 
 

@@ -53,5 +53,8 @@ class Item:
 
     def answers_in(self, lang: str) -> tuple[str, ...]:
         """What each value is called in a language, as far as that is known."""
-        plain = self.is_yes_no and all(key(x) in SIGNS or key(x).isdigit() for x in self.levels)
+        worded = all(level.isalpha() and level.isascii() == (lang == "en") for level in self.levels)
+        plain = (
+            self.is_yes_no and not worded and all(key(x) in SIGNS or key(x).isdigit() for x in self.levels)
+        )
         return dict(self.translations).get(lang) or (_NO_YES[lang] if plain else self.levels)

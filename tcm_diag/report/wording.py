@@ -142,7 +142,7 @@ class Wording:
         title = self.title(name)
         if self.paper:
             return title
-        if title.casefold().replace("_", " ") == name.casefold().replace("_", " "):
+        if title.casefold().replace("_", " ") in name.casefold().replace("_", " "):
             return name
         return f"{name}（{title}）" if self.lang == "zh" else f"{name} ({title})"
 

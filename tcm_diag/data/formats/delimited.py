@@ -7,6 +7,7 @@ import re
 import warnings
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -80,10 +81,21 @@ def _parse(text: str, lines: int, source: str, path: Path | None) -> Table:
     if not any(map(any, padded[place + 1 :])):
         return Table([], np.arange(0), source)
 
-    frame = _body(path or io.BytesIO(text.encode()), separator, place + 1, padded[place + 1 :])
+    body = partial(_body, path or text.encode(), separator, place + 1, width)
+    # pandas parses numbers fastest, but would turn the identifier 007 into 7.
+    first_cells = enumerate(zip(*padded[place + 1 :], strict=True))
+    frame = body([number for number, cells in first_cells if not _holds_plain_numbers(cells)])
     if not isinstance(frame.index, pd.RangeIndex):  # what pandas makes of surplus cells in the first row
         raise _too_many_cells(source, place + 2)
     columns = [Column.of(names[number], cells) for number, cells in frame.items()]
+    late = [number for number, column in enumerate(columns) if _may_identify(column)]
+    if (
+        late
+        and len(frame) > len(sample) - place - 1
+        and re.search(rf'[\n"{separator}] ?(0\d|\d{{16}})', text)
+    ):
+        for number, cells in body(late)[late].items():
+            columns[number] = Column.of(names[number], cells)
     table = Table(columns, np.arange(len(frame)) + place + 2, source)
     header_width = len(sample[place])
     for column in columns[header_width:]:
@@ -96,17 +108,17 @@ def _parse(text: str, lines: int, source: str, path: Path | None) -> Table:
     return replace(table, columns=columns, notes=table.notes + notes)
 
 
-def _body(file: Path | io.BytesIO, separator: str, skipped: int, sample: list[list[str]]) -> pd.DataFrame:
-    # pandas parses numbers fastest, but would turn the identifier 007 into 7.
-    columns = enumerate(zip(*sample, strict=True))
+def _body(
+    content: Path | bytes, separator: str, skipped: int, width: int, as_text: list[int]
+) -> pd.DataFrame:
     with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
         return pd.read_csv(
-            file,
+            content if isinstance(content, Path) else io.BytesIO(content),
             compression=None,
             sep=separator,
-            names=range(len(sample[0])),
+            names=range(width),
             skiprows=skipped,
-            dtype={number: object for number, cells in columns if not _holds_plain_numbers(cells)},
+            dtype=dict.fromkeys(as_text, object),
             keep_default_na=False,
             na_values=[""],
             skip_blank_lines=False,
@@ -135,6 +147,13 @@ def _holds_plain_numbers(cells: Sequence[str]) -> bool:
     distinct = set(cells)
     may_identify = len(distinct) > len(cells) / 2 and not any("." in cell for cell in distinct)
     return not may_identify and distinct != {""} and all(map(_PLAIN_NUMBER.fullmatch, distinct))
+
+
+def _may_identify(column: Column) -> bool:
+    """Whether it was read as numbers, and has enough whole ones to number the patients."""
+    if column.distinct.dtype == object or len(column.distinct) <= max(8, len(column.codes) / 100):
+        return False
+    return not (column.distinct[~column.blank] != np.floor(column.distinct[~column.blank])).any()
 
 
 def _too_many_cells(source: str, row: int) -> InputError:

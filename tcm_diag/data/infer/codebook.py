@@ -19,6 +19,7 @@ from tcm_diag.data.infer.lists import list_split, pair_split
 from tcm_diag.data.infer.people import settle_people
 from tcm_diag.data.infer.roles.choose import FLAG, SCALE, role_of
 from tcm_diag.data.infer.roles.rule import as_excluded
+from tcm_diag.data.infer.roles.syndromes import recoded_syndromes
 from tcm_diag.data.infer.subgroups import subgroup_items
 from tcm_diag.data.infer.targets import Targets, are_syndromes, find_targets
 from tcm_diag.data.scales.scale import Answered
@@ -64,6 +65,13 @@ def _file_roles(targets: Targets, context: Context) -> dict[str, str]:
             found: Decision | None = Decision(column.name, role, targets.status, reason)
         else:
             found = role_of(column, context, diagnosing)
+            if (
+                not found
+                and targets.lists
+                and column.name not in request.items
+                and not request.describes(column.name)
+            ):
+                found = recoded_syndromes(column, targets.lists[0], context)
         roles[column.name] = found.role if found else "item"
         context.decisions += filter(None, [found])
     return _without_repeats(roles, context)
@@ -97,11 +105,13 @@ def _with_parts(
     """With each list's parts after it, and every column by its name."""
     columns = {column.name: column for column in context.columns}
     splits: dict[str, Split] = {}
+    symptoms = [c for c in context.columns if file_roles[c.name] == "list" and says(c, "symptoms")]
+    together = {column.name: group for group in (symptoms, list(targets.lists)) for column in group}
     for name, role in file_roles.items():
+        sources = together.get(name, [columns[name]])
         if role == "pair":
             splits[name] = pair_split(columns[name])
-        elif role == "list" or (role == "syndromes" and name == targets.lists[0].name):
-            sources = [columns[name]] if role == "list" else targets.lists
+        elif role in ("list", "syndromes") and name == sources[0].name:
             splits[name] = list_split(sources, context, columns, of_labels=role == "syndromes")
             context.listed |= dict.fromkeys(splits[name].parts, name)
         if split := splits.get(name):
@@ -117,9 +127,10 @@ def _with_parts(
     roles |= {column.name: "label" for column in chosen}
     for name in [name for name, split in splits.items() if file_roles[name] != "syndromes"]:
         if "items" in context.options and all(roles[part] == "excluded" for part in splits[name].parts):
-            context.decisions[:] = [decision for decision in context.decisions if decision.column != name]
-            roles = {c: role for c, role in roles.items() if c not in splits[name].parts} | {name: "excluded"}
-            del splits[name]
+            split = splits.pop(name)
+            context.decisions[:] = [d for d in context.decisions if d.column not in split.columns]
+            roles = {c: role for c, role in roles.items() if c not in split.parts}
+            roles |= dict.fromkeys(split.columns, "excluded")
     return Codebook(splits=tuple(splits.values()), roles=roles, scale=context.scale), columns
 
 

@@ -92,6 +92,11 @@ class Context:
         return (seen - chance) / (len(others) - chance)
 
     @cached_property
+    def is_questionnaire(self) -> bool:
+        """Whether several columns hold yes/no or grades, besides an outcome and the one in question."""
+        return sum(len(column.distinct) <= 6 for column in self._choices) >= 4
+
+    @cached_property
     def _choices(self) -> list[Column]:
         return [column for column in self.columns if 1 < len(column.distinct) <= _MOST_CHOICES]
 

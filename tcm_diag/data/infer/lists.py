@@ -1,5 +1,6 @@
 """The `Split` of a column that lists names, or that holds a pair of numbers."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
@@ -36,9 +37,16 @@ def cut_up(columns: Sequence[Column], context: Context, stored: Split | None = N
     missing = {a.column.key(place) for a in every for place, word in a.words.items() if word == GAP}
     missing |= {*(code for answers in every for code in answers.missing), *(stored.missing if stored else ())}
     cells = [text for column in columns for text in column.texts if key(text) not in missing]
-    separators = separators_in([*cells, *codes.values(), "、" * (len(columns) > 1)])
-    if stored and set(stored.separators) & set(ANSWERS["survey_separators"]):
+    separators = separators_in([*cells, *codes.values()])
+    if any(re.fullmatch(r"\d+\.\d+", cell) for cell in cells) and all(map(is_number, filter(None, cells))):
+        separators = (".",)  # 2,4 was taken for a decimal
+    if stored and len(stored.columns) == 1 and set(stored.separators) & set(ANSWERS["survey_separators"]):
         separators = stored.separators
+    elif stored:  # a mark that stood within a training name does not separate names here either
+        within = "".join(word for word, _ in stored.terms)
+        separators = tuple(dict.fromkeys((*stored.separators, *(s for s in separators if s not in within))))
+    if len(columns) > 1:
+        separators = tuple(dict.fromkeys(("┋", *separators)))
     names = tuple(column.name for column in columns)
     return Split(names, (), False, separators, (), tuple(codes.items()), tuple(sorted(missing - {"-"})))
 

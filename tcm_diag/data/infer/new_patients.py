@@ -5,11 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from tcm_diag.data.codebook import Codebook, Split
+from tcm_diag.data.codebook import Codebook, Split, digest
 from tcm_diag.data.decisions import Decision
 from tcm_diag.data.headers import Headers
 from tcm_diag.data.infer.context import Context
-from tcm_diag.data.infer.header_words import says
 from tcm_diag.data.infer.items.blanks import Habit
 from tcm_diag.data.infer.items.labels import infer_label, infer_time
 from tcm_diag.data.infer.items.stored import stored_answers, stored_item
@@ -90,8 +89,9 @@ def _coded(
     own = [(item, each) for item, each in answers if each.name not in context.listed]
     labelled = [context.answers(column) for column in told.values() if column.name not in context.listed]
     # A 0 where the training file had 0 too does not show that the ticks have given way to 0 and 1.
-    says_no = Habit.of([each for item, each in own if item.ticks]).says_no
-    habit = replace(Habit.of([a for item, a in own if item.kind == "binary"] + labelled), says_no=says_no)
+    as_before = Habit.of([each for item, each in own if item.ticks])
+    changed = Habit.of([each for item, each in own if item.kind == "binary" and not item.ticks] + labelled)
+    habit = Habit(changed.ticked, changed.crossed or as_before.crossed, as_before.says_no)
     items = tuple(stored_item(item, each, context, habit) for item, each in answers)
     labels = tuple(
         replace(infer_label(told[label.name], context, habit, label), name=label.name)
@@ -119,7 +119,7 @@ def _find(
     for old in stored.splits:
         sources = list(filter(None, map(headers.get, old.columns)))
         if sources and (parts := [part for part in old.parts if part in names and part not in found]):
-            split = _same_split(old, sources, parts, context, notes)
+            split = _same_split(old, sources, parts, context, notes, of_labels)
             found |= _parts(split, sources, parts, context)
             splits.append(split)
     rest = [item.name for item in wanted if item.name not in found and item.kind != "numeric"]
@@ -127,8 +127,9 @@ def _find(
     if rest and fresh and not (of_labels and found):
         terms = {term(name.rpartition("=")[2]): part for part in rest for name in reversed(names[part])}
         known = [pair for old in stored.splits for pair in old.terms if pair[0] not in terms]
-        old = Split((), tuple(rest), terms=(*known, *terms.items()), blank="" if of_labels else "no")
-        split = _same_split(old, fresh, rest, context, notes)
+        old = Split((), tuple(rest), terms=(*known, *terms.items()))
+        old = replace(old, others=tuple(other for split in stored.splits for other in split.others))
+        split = _same_split(old, fresh, rest, context, notes, of_labels)
         found |= _parts(split, fresh, rest, context)
         splits.append(split)
     return found, splits
@@ -152,18 +153,21 @@ def _own_columns(names: Mapping[str, Sequence[str]], headers: Headers) -> dict[s
 
 
 def _same_split(
-    old: Split, sources: list[Column], parts: list[str], context: Context, notes: list[Message]
+    old: Split,
+    sources: list[Column],
+    parts: list[str],
+    context: Context,
+    notes: list[Message],
+    of_labels: bool,
 ) -> Split:
     if old.pair:
         return replace(old, columns=(sources[0].name,))
     blank = next(filter(None, map(context.blank_of, sources)), old.blank)
-    if not blank and not any(says(source, "syndromes") for source in sources):
-        blank = "missing"
+    blank = blank or ("missing" if of_labels else "no")
     split = replace(cut_up(sources, context, old), parts=tuple(parts), terms=old.terms, blank=blank)
-    known = dict(old.terms)
-    if unknown := sorted(
-        {n for names in listed_names(split, sources) for n in names if term(n) not in known}
-    ):
+    known = {*old.others, *(digest(word) for word, _ in old.terms)}
+    listed = {name for names in listed_names(split, sources) for name in names}
+    if unknown := sorted(name for name in listed if digest(term(name)) not in known):
         notes.append(
             Message(
                 "{column} lists names that the model does not know, which play no part: {names}.",

@@ -114,9 +114,11 @@ def _is_list(column: Column, context: Context, alone: bool) -> bool:
     if answers.said - KNOWN:
         plain = {word for word in answers.given & KNOWN - NO if not is_number(word) or not (headed or alone)}
         slips = answers.share({"0", "1"}) > 0.8 and "0" in answers.given
-        return (alone or headed) and answers.share(plain) < 0.05 and not slips
+        return (alone or headed or len(answers.said) > 2) and answers.share(plain) < 0.05 and not slips
     codes = [level for level in answers.levels.tolist() if level not in likely_codes(answers)]
-    return len(codes) > 2 and answers.is_whole and (headed or (alone and codes[0] > 0 and len(codes) <= 50))
+    if len(codes) < 3 or not (answers.is_whole or says(column, "syndromes")):
+        return False
+    return headed or (alone and codes[0] > 0 and len(codes) <= 50)
 
 
 def _at_end(context: Context, end: str, count: int) -> list[Column]:

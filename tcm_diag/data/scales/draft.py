@@ -33,7 +33,7 @@ def draft(codebook: Codebook, name: str) -> Scale:
         own: dict[str, Any] = {"en" if title.isascii() else "zh": title for title in titles}
         named = entry or replace(blank, **own)
         aliases = named.aliases if item.name in named.names else (*named.aliases, item.name)
-        means = "no" if item.ticks else item.blank or "missing" * ("" in item.missing and not item.depends_on)
+        means = "no" if item.ticks else item.blank or "missing" * ("" in item.missing)
         missing = tuple(code for code in item.missing if code not in MISSING and code not in known.missing)
         missing += ("none",) * item.real_codes
         if item.name in listed:

@@ -29,7 +29,9 @@ def infer_item(column: Column, context: Context, habit: Habit, rated: bool = Fal
     """`rated` says that its numbers have the range of its neighbours'."""
     entry, request = context.entry(column), context.request
     entry = entry if isinstance(entry, ScaleItem) else None
-    answers = with_findings(context.answers(column), context)
+    answers = context.answers(column)
+    if not (entry and context.known.chosen):
+        answers = with_findings(answers, context)
     if positive := positive_of_item(answers, context, request.kind.get(column.name, entry and entry.kind)):
         context.decide(column, "kind", "declared", Message("An option says so"))
         ask_about_codes(answers, context)

@@ -38,7 +38,8 @@ def infer_label(column: Column, context: Context, habit: Habit, stored: Item | N
             ask_about_codes(answers, context)
     elif unclear and not ask_about_codes(answers, context) and not _has_slips(item, answers):
         listed = Remedy(Message("Each code is a syndrome"), {"split": [column.name]})
-        ask_which_is_yes(answers, context, *[listed] * ("labels" in context.options and not stored))
+        alone = context.headers.many(context.options.get("labels"), "--labels") == [column]
+        ask_which_is_yes(answers, context, *[listed] * (alone and not stored))
     return spelled_for(with_blanks(item, answers, context, habit), answers, habit.crossed)
 
 

@@ -78,7 +78,8 @@ def _kind(answers: Answers, levels: Floats, context: Context, rated: bool) -> Ki
     if not 1 < len(levels) <= FEW:
         return "numeric"
     small = abs(levels).max() <= 10 and not (levels * 4 % 1).any()
-    listed = set(map(number_text, levels.tolist())) <= set(column.value_labels)
+    named = {code for code, label in column.value_labels.items() if any(map(str.isalnum, label))}
+    listed = set(map(number_text, levels.tolist())) <= named
     if len(levels) == 2 and (small or listed):
         if context.table.as_is or listed or says(column, "sex", "amount", "nominal", "graded"):
             context.decide(column, "kind", "clear", Message("It holds two answers"))
@@ -95,7 +96,7 @@ def _kind(answers: Answers, levels: Floats, context: Context, rated: bool) -> Ki
         context.decide(column, "kind", "declared", Message("The file's own labels say so"))
         return "graded" if column.ordered else "categorical"
     ordered = context.table.as_is or rated or column.ordered or bool(column.value_labels)
-    if not ordered and _may_be_codes(answers):
+    if not ordered and _may_be_codes(answers, context):
         graded = Remedy(Message("They are grades"), {"kind": {name: "graded"}})
         measured = Remedy(Message("It is a measurement"), {"kind": {name: "numeric"}})
         reason = Message("Whole numbers that may have no order were read as categories")
@@ -108,14 +109,15 @@ def _kind(answers: Answers, levels: Floats, context: Context, rated: bool) -> Ki
     return "graded"
 
 
-def _may_be_codes(answers: Answers) -> bool:
-    """Grades start at 0 for none, or rise in steps, as 0, 2, 4, 6 do. Codes count the categories from 1."""
+def _may_be_codes(answers: Answers, context: Context) -> bool:
+    """Grades rise in steps, as 0, 2, 4, 6 do, or start at 0 for none among other symptoms."""
     column, levels = answers.column, answers.levels
     if not answers.is_whole or levels[0] < 0 or says(column, "amount", "graded"):
         return False
     if says(column, "nominal"):
         return levels[-1] <= FEW or answers.filled >= 3 * len(levels)
-    counted = levels[0] >= 1 and np.diff(levels).min() == 1 and levels[-1] - levels[0] < 2 * len(levels)
+    from_none = levels[0] == 0 and (context.is_questionnaire or answers.filled < 30)
+    counted = not from_none and np.diff(levels).min() == 1 and levels[-1] - levels[0] < 2 * len(levels)
     return counted and len(levels) <= _MOST_CODES and (levels[-1] <= 12 or answers.filled >= 5 * len(levels))
 
 

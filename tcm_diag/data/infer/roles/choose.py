@@ -79,6 +79,8 @@ def _inferred(column: Column, context: Context, diagnosing: bool, wanted: bool) 
     if is_scale_item or (len(answers.given) < 10 and answers.given <= KNOWN):
         return None
     found = next(filter(None, (rule(column, context) for rule in BY_CELLS)), None)
+    if wanted and found and found.code == "may_list":
+        return Decision(column.name, "list", "declared", FLAG)
     if wanted and found and found.role in PRIVATE and (found.role != "text" or len(answers.said) <= 50):
         return None
     return found

@@ -37,7 +37,9 @@ def _counts_combinations(column: Column, context: Context) -> bool:
     answers = context.answers(column)
     if answers.said or not len(answers.levels) or not answers.is_whole or answers.levels[0] < 0:
         return False
-    others = [other for other in context.columns if other is not column and not says(other, "serial")]
+    others = [
+        c for c in context.columns if c is not column and not (says(c, "serial") and len(c.distinct) == rows)
+    ]
     if answers.levels[-1] < 2 or any(len(other.distinct) > min(_MOST_CHOICES, rows - 1) for other in others):
         return False
     combinations = math.prod(len(other.distinct) for other in others)

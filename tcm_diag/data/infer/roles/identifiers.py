@@ -36,7 +36,7 @@ def identifier(column: Column, context: Context) -> Decision | None:
     if (alike or 0) >= ALIKE and filled - repeated >= 8:
         reason = Message("Rows with one value here resemble each other, as a patient's visits do")
         return set_aside(column, "identifier", "assumed", reason)
-    if says(column, "serial") and filled - repeated < 8 and not varied:
+    if filled - repeated < 8 and not varied and max(map(len, column.texts)) < 3:  # 玩手机, from 1 to 5
         return None
     if not varied and (alike is not None or filled - repeated < 15):
         return by_header(column, "personal", as_identifier(column))

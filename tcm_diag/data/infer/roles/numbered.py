@@ -22,7 +22,7 @@ _FEWEST = 10
 def numbered(column: Column, context: Context) -> Decision | None:
     answers = context.answers(column)
     levels, rows = answers.levels, len(column.codes)
-    if len(levels) < _FEWEST or not answers.is_whole or context.table.as_is:
+    if len(levels) < _FEWEST or levels[-1] > 1e20 or not answers.is_whole or context.table.as_is:
         return None
     if column.distinct.dtype == object or levels[-1] >= 1e10:
         padded = sum(_LONG_CODE.fullmatch(text) is not None for text in column.texts)

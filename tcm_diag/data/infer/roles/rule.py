@@ -4,10 +4,12 @@ from collections.abc import Callable
 from typing import TypeAlias
 
 from tcm_diag.data.decisions import Decision, Status
+from tcm_diag.data.infer.answers import Answers
 from tcm_diag.data.infer.context import Context
 from tcm_diag.data.infer.header_words import says
+from tcm_diag.data.infer.items.orders import natural_order
 from tcm_diag.data.table import Column
-from tcm_diag.data.words import KNOWN, SIGNS, YES_NO, is_number
+from tcm_diag.data.words import SIGNS, YES_NO
 from tcm_diag.messages import Message
 from tcm_diag.problems import Remedy
 
@@ -48,6 +50,6 @@ def is_question(column: Column) -> bool:
     """Whether it holds answers whatever its header ends in, as 玩手机 does with 从不 and 经常."""
     if len(column.distinct) > 8:
         return False
-    words = set(column.keys) - {""}
-    is_graded = len(words) > 1 and words <= KNOWN and not any(map(is_number, words))
+    answers = Answers.of(column)
+    is_graded = len(answers.said) > 1 and not len(answers.levels) and natural_order(answers) is not None
     return is_graded or is_yes_no(column) or says(column, "question")

@@ -5,12 +5,15 @@ from collections import Counter
 from tcm_diag.data.decisions import Decision
 from tcm_diag.data.infer.answers import Answers
 from tcm_diag.data.infer.context import Context
+from tcm_diag.data.infer.header_words import says
+from tcm_diag.data.infer.items.orders import natural_order
 from tcm_diag.data.infer.roles.rule import as_excluded, as_item
 from tcm_diag.data.quantities import quantity
 from tcm_diag.data.splitting import PAIR, names_in
 from tcm_diag.data.table import Column
 from tcm_diag.data.words import ANSWERS, KNOWN, is_number
 from tcm_diag.messages import Message
+from tcm_diag.problems import Remedy
 
 _SAMPLE = 2000
 _LONGEST_TERM = 30
@@ -30,20 +33,66 @@ def pair(column: Column, context: Context) -> Decision | None:
 
 def listing(column: Column, context: Context) -> Decision | None:
     answers = context.answers(column)
-    if answers.labelled or not (separators := separators_in(column.texts)):
+    if says(column, "symptoms") and (slot := slots(context).get(column.name)):
+        return slot
+    if (
+        answers.labelled
+        or not answers.said
+        or not (separators := separators_in(sorted(answers.said)[:: 1 + len(answers.said) // _SAMPLE]))
+    ):
         return None
     if separators[0] in ANSWERS["survey_separators"]:
         return Decision(column.name, "list", "clear", Message("A survey site joined its options"))
     if not _recombines(answers, separators):
-        return None
+        lists = {word: names_in(word, separators) for word in answers.said if says(column, "symptoms")}
+        if answers.count({word for word, names in lists.items() if len(names) > 1}) <= len(column.codes) / 4:
+            return None
+        if len({name for names in lists.values() for name in names}) > answers.filled / 10:
+            return _ask_about_list(column, context)
     reason = Message("Read as a list, with a yes/no item for each name")
     return Decision(column.name, "list", "assumed", reason, (as_item(column), as_excluded(column)))
 
 
 def separators_in(cells: list[str]) -> tuple[str, ...]:
     text = "\0".join(cells)
-    found = [separator for separator in ANSWERS["survey_separators"] if separator in text]
-    return tuple(found or (separator for separator in ANSWERS["separators"] if separator in text))
+    surveyed, strong, weak = (
+        tuple(separator for separator in ANSWERS[topic] if separator in text)
+        for topic in ("survey_separators", "separators", "weak_separators")
+    )
+    if surveyed or not weak or all(map(str.isalpha, strong)):
+        return surveyed or strong + weak
+    names = {name for cell in cells for name in names_in(cell, strong)}
+    return strong + tuple(separator for separator in weak if _joins_names(separator, names))
+
+
+def _joins_names(separator: str, names: set[str]) -> bool:
+    """Whether what it stands between mostly occurs in other company too."""
+    pieces = Counter(piece for name in names for piece in set(names_in(name, (separator,))))
+    joined = [piece for name in names if len(cut := names_in(name, (separator,))) > 1 for piece in cut]
+    return sum(pieces[piece] > 1 for piece in joined) > len(joined) / 2
+
+
+def slots(context: Context) -> dict[str, Decision]:
+    """Columns such as 症状1 and 症状2, which each hold one of a patient's symptoms in no fixed place."""
+    headed = [c for c in context.columns if says(c, "symptoms") and context.answers(c).said - KNOWN]
+    words = [context.answers(column).said for column in headed]
+    shared = Counter(word for each in words for word in each)
+    if sum(count > 1 for count in shared.values()) < max(3, len(shared) / 4):
+        return {}
+    if any(natural_order(context.answers(column)) for column in headed):
+        return {}
+    reason = Message("Read as a list, with a yes/no item for each name")
+    return {c.name: Decision(c.name, "list", "assumed", reason, (as_item(c), as_excluded(c))) for c in headed}
+
+
+def _ask_about_list(column: Column, context: Context) -> Decision:
+    question = Message(
+        "Column {column} of {file} holds symptoms, many of them in one row only. Is it a list, or free text?",
+        column=column.name,
+        file=context.table.source,
+    )
+    listed = Remedy(Message("It lists symptoms"), {"split": [column.name]})
+    return Decision(column.name, "may_list", "open", question, (listed, as_excluded(column)))
 
 
 def _recombines(answers: Answers, separators: tuple[str, ...]) -> bool:

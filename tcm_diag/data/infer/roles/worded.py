@@ -41,10 +41,26 @@ def worded(column: Column, context: Context) -> Decision | None:
     may_be_people = named or not (unique or says(column, "nominal", "syndromes", "diagnosis"))
     if may_be_people and (found := _people(answers, context, named, bool(coded))):
         return found
-    if unique or len(answers.said) > FEW or (len(answers.said) > 7 and len(answers.said) > filled / 2):
+    if (
+        unique
+        or _has_sentences(answers)
+        or len(answers.said) > FEW
+        or (len(answers.said) > 7 and len(answers.said) > filled / 2)
+    ):
         listed = Remedy(Message("It lists symptoms"), {"split": [column.name]})
         return set_aside(column, "text", "assumed", Message("It holds too many different answers"), listed)
     return None
+
+
+def _has_sentences(answers: Answers) -> bool:
+    """Whether most of its different answers are long and given once, as under 其他（请注明）."""
+    once = [word for place, word in answers.words.items() if answers.column.counts[place] == 1]
+    lengths = [len(word.encode("gb18030")) for word in once if word in answers.said]
+    return (
+        len(lengths) >= max(4, len(answers.said) / 2)
+        and bool(np.median(lengths) >= 12)
+        and answers.filled >= 20
+    )
 
 
 def _is_measured(answers: Answers) -> bool:

@@ -55,6 +55,7 @@ CODES = {
         "limit": Message("Unclear limit"),
         "may_identify": Message("May identify patients"),
         "may_count": Message("May count patients"),
+        "may_list": Message("May list symptoms"),
         "shared_names": Message("Shared names"),
         "repeated": Message("Repeated header"),
         "near_twins": Message("Nearly the same name"),
