@@ -17,7 +17,7 @@ from tcm_diag.data.words import all_normal
 from tcm_diag.messages import Message
 from tcm_diag.problems import InputError
 
-_BLOCK = 16  # columns written at once, so that each row of X is visited seldom
+_BLOCK = 128  # bytes of a row gathered at once, so that each row of X is visited seldom
 _PASTED = 0.2  # where more rows than this are copies, they are not counted as further patients
 
 
@@ -140,9 +140,12 @@ def _linked(
 
 
 def _matrix(variables: Sequence[Variable], rows: int) -> Floats:
-    matrix = np.empty((rows, len(variables)))
-    for start in range(0, len(variables), _BLOCK):
-        matrix[:, start : start + _BLOCK] = np.array([v.values for v in variables[start : start + _BLOCK]]).T
+    matrix, block, widest = np.empty((rows, len(variables))), list[Array](), 1
+    for end, variable in enumerate(variables, 1):
+        block.append(variable.compact)
+        widest = max(widest, block[-1].itemsize)
+        if end == len(variables) or len(block) * widest >= _BLOCK:
+            matrix[:, end - len(block) : end], block, widest = np.array(block).T, [], 1
     return matrix
 
 

@@ -47,7 +47,7 @@ class Column:
         if len(codes) and codes.min() < 0:
             codes[codes < 0] = len(distinct)
             distinct = np.concatenate([distinct, blank])
-        return cls(name, distinct, codes.astype(np.min_scalar_type(len(distinct))), **declared)
+        return cls(name, distinct, codes.astype(np.min_scalar_type(len(distinct)), copy=False), **declared)
 
     def text(self, place: int) -> str:
         """One distinct cell as the user sees it."""
@@ -126,8 +126,10 @@ class Table:
 
 def _factorize(cells: Array) -> tuple[Ints, Array]:
     """0 and 1, the usual answers, need no hashing."""
-    if cells.dtype.kind in "iu" and len(cells) and cells.min() >= 0 and (highest := cells.max()) < 2:
-        return cells.astype(np.uint8) - np.uint8(lowest := cells.min()), np.arange(lowest, highest + 1)
+    if cells.dtype.kind in "iu" and len(cells) and np.bitwise_or.reduce(cells) in (0, 1):
+        codes = cells.astype(np.uint8)
+        lowest, highest = int(codes.min()), int(codes.max())
+        return codes - np.uint8(lowest) if lowest else codes, np.arange(lowest, highest + 1)
     return pd.factorize(cells)
 
 

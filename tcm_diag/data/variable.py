@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from tcm_diag.arrays import Bools, Floats
+from tcm_diag.arrays import Array, Bools, Floats
 from tcm_diag.data.item import Item
 from tcm_diag.data.quantities import in_unit
 from tcm_diag.data.table import Column
@@ -46,6 +46,17 @@ class Variable:
         if self.exempt is not None and self.item.skipped is not None:
             values[self.exempt & np.isnan(values) & ~self.outside] = self.item.skipped
         return values
+
+    @property
+    def compact(self) -> Array:
+        """The `values`, as bytes where they fit: those are far quicker to gather into a matrix."""
+        assert self.numbers is not None
+        numbers = self.numbers[:257].tolist()
+        if numbers == list(range(len(self.numbers))):
+            return self.column.codes
+        if len(numbers) < 257 and all(0 <= number < 256 and number % 1 == 0 for number in numbers):
+            return self.numbers.astype(np.uint8).take(self.column.codes, mode="clip")
+        return self.values
 
     @property
     def outside(self) -> Bools:

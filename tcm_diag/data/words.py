@@ -46,7 +46,12 @@ def number_text(number: float) -> str:
 
 def key(text: object) -> str:
     """One spelling for all the ways to type an answer: `1.0` and `１` are `1`."""
-    word = normal(str(text))
+    return _key(str(text))
+
+
+@lru_cache(maxsize=4096)  # most columns have the same few answers
+def _key(text: str) -> str:
+    word = normal(text)
     return number_text(float(word)) if is_number(word) else word
 
 

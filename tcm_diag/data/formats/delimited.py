@@ -73,7 +73,7 @@ def _parse(text: str, lines: int, source: str, path: Path | None) -> Table:
     separator = _separator(text)
     if not separator.isascii():  # pandas parses quickly only between single bytes
         text, separator, path = text.replace(separator, ","), ",", None
-    sample = _rows(text[: 4 * _BLOCK], separator, 4 * HEAD)
+    sample = _rows(_first_lines(text), separator, 2 * HEAD)
     width = max(map(len, sample), default=0)
     padded = [[cell.strip() for cell in row] + [""] * (width - len(row)) for row in sample]
     check_size(lines, width, source)
@@ -126,6 +126,14 @@ def _body(
         )
 
 
+def _first_lines(text: str) -> str:
+    """Enough for a sample of rows, even if their cells run over many lines."""
+    end = 0
+    for _ in range(20 * HEAD):
+        end = text.find("\n", end) + 1 or len(text)
+    return text[: min(end, 4 * _BLOCK)]
+
+
 def _rows(text: str, separator: str, most: int | None) -> list[list[str]]:
     return list(islice(csv.reader(io.StringIO(text, None), delimiter=separator, skipinitialspace=True), most))
 
@@ -151,7 +159,7 @@ def _holds_plain_numbers(cells: Sequence[str]) -> bool:
 
 def _may_identify(column: Column) -> bool:
     """Whether it was read as numbers, and has enough whole ones to number the patients."""
-    if column.distinct.dtype == object or len(column.distinct) <= max(8, len(column.codes) / 100):
+    if column.distinct.dtype == object or len(column.distinct) <= max(8, len(column.codes) / 12):
         return False
     return not (column.distinct[~column.blank] != np.floor(column.distinct[~column.blank])).any()
 

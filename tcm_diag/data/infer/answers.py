@@ -29,6 +29,8 @@ class Answers:
         """With codes replaced by their value labels. The `real` words are answers, whatever they may seem."""
         numbers, words = column.parsed()
         declared = tuple(dict.fromkeys((*column.missing, *missing)))
+        if not (words or declared or column.value_labels):
+            return cls(column, numbers, words)
         gaps = {word for word in words.values() if word and word in MISSING and word not in real}
         labels = {code: key(label) for code, label in column.value_labels.items()}
         labels = {code: word for code, word in labels.items() if word in KNOWN or _has_letters(word)}
@@ -84,7 +86,8 @@ class Answers:
     @cached_property
     def levels(self) -> Floats:
         """The distinct numbers, rising."""
-        return np.unique(self.numbers[~np.isnan(self.numbers)])
+        numbers = self.numbers[~np.isnan(self.numbers)] if self.words else self.numbers
+        return np.unique(numbers) if self.column.distinct.dtype == object else np.sort(numbers)
 
     @cached_property
     def is_whole(self) -> bool:

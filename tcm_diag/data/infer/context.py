@@ -34,6 +34,7 @@ class Context:
         self.listed: dict[str, str] = {}  # each part of a list, and the list's column
         self.saved: dict[str, OtherColumn] = {c.name: c for c in self.scale.columns} if self.scale else {}
         self._answers: dict[Column, Answers] = {}
+        self._entries: dict[Column, Entry | None] = {}
 
     def add_parts(self, parts: Sequence[Column], optional: Collection[str] = ()) -> None:
         """Lets the options name these too. After this, a name that fits no column is an error."""
@@ -41,8 +42,10 @@ class Context:
         self.request = Request(self.options, self.headers, optional)
 
     def entry(self, column: Column) -> Entry | None:
-        saved = column.name in self.saved and not (self.scale and self.scale.is_identifier(column.name))
-        return None if saved else self.headers.entry(column)
+        if column not in self._entries:
+            saved = column.name in self.saved and not (self.scale and self.scale.is_identifier(column.name))
+            self._entries[column] = None if saved else self.headers.entry(column)
+        return self._entries[column]
 
     def answers(self, column: Column) -> Answers:
         if column not in self._answers:

@@ -22,6 +22,8 @@ def has_row_a_syndrome(codebook: Codebook, columns: Mapping[str, Column], contex
     answers = [columns[name] for name in codebook.having("item")]
     if not answers or (len(syndromes) < 2 and not listed) or context.table.as_is:
         return False
+    if not listed and np.sum([(c.distinct == 1)[c.codes] for c in syndromes], axis=0).max() > 1:
+        return False
     links = list(person_links(codebook, columns)[0].values())
     if not (any(map(repeats, links)) if links else listed):
         return False

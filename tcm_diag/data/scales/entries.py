@@ -1,6 +1,7 @@
 """The `Item` that an entry of a scale declares."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 from tcm_diag.data.codebook import yes_no_item
 from tcm_diag.data.item import Item
@@ -10,6 +11,7 @@ from tcm_diag.data.words import YES_NO, key, normal
 from tcm_diag.messages import LANGUAGES
 
 
+@lru_cache(maxsize=1024)
 def item_of_entry(name: str, entry: Answered) -> Item:
     """With its levels in the language of the header `name`."""
     kind = entry.kind if isinstance(entry, ScaleItem) else "binary"

@@ -25,7 +25,7 @@ class Named:
     en: str = ""
     aliases: tuple[str, ...] = ()
 
-    @property
+    @cached_property
     def names(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(name for name in (self.zh, self.en, *self.aliases) if name))
 
@@ -52,9 +52,9 @@ class Entry(Named):
 
     code: str
 
-    @property
+    @cached_property
     def names(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys((self.code, *super().names)))
+        return tuple(dict.fromkeys(name for name in (self.code, self.zh, self.en, *self.aliases) if name))
 
     def title(self, lang: str) -> str:
         return self.titles.get(lang, self.code)

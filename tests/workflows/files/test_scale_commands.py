@@ -180,7 +180,7 @@ def test_the_template_of_a_draft_has_the_columns_that_its_reading_names(clinic, 
     headers = [
         cell.value for cell in openpyxl.load_workbook(write_template(scale, tmp_path / "t.xlsx")).active[1]
     ]
-    assert (headers[0], headers[-2:]) == ("住院号", ["s2", "诊断"])
+    assert (headers[0], headers[-2:]) == ("住院号", ["症状", "诊断"])
 
 
 def test_a_draft_replaces_neither_data_nor_an_edited_scale(cli, clinic, tmp_path):

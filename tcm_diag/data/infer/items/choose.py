@@ -68,7 +68,9 @@ def with_blanks(item: Item, answers: Answers, context: Context, habit: Habit) ->
             context.decide(column, "blank", "declared", no)
         return replace(item, ticks=said == "no", blank=said)
     if not answers.has_blank or context.table.as_is:
-        return replace(item, ticks=habit.ticked and item.is_yes_no and not answers.has_blank)
+        return (
+            replace(item, ticks=True) if habit.ticked and item.is_yes_no and not answers.has_blank else item
+        )
     starts_at_none = item.kind != "numeric" and key(item.levels[0]) in NO
     if habit.means_no(answers) if item.is_yes_no else starts_at_none and habit.means_none(answers):
         missing = Remedy(Message("A blank is missing"), {"blank": {column.name: "missing"}})
