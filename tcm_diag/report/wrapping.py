@@ -21,13 +21,19 @@ def pieces(text: str) -> list[str]:
     return _PIECE.findall(text)
 
 
+def hyphenated(word: str) -> list[str]:
+    """The word's parts, each with the hyphen that follows it."""
+    return re.split("(?<=[a-z]-)(?=.)", word)
+
+
 def wrap(text: str, width: float, measure: Callable[[str], float], indent: str = "") -> list[str]:
     """Lines no wider than `width`. Nothing is lost: a word that is wider still goes on over lines."""
     if measure(text) <= width:
         return [text]
     lines = [""]
     for piece in pieces(text):
-        for part in [piece] if measure(piece.rstrip()) <= width else piece:
+        parts = [piece] if measure(piece.rstrip()) <= width else hyphenated(piece)
+        for part in (bit for one in parts for bit in ([one] if measure(one.rstrip()) <= width else one)):
             if lines[-1] and measure((lines[-1] + part).rstrip()) > width:
                 lines.append(indent if measure(indent + part.rstrip()) <= width else "")
             lines[-1] += part

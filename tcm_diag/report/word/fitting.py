@@ -8,7 +8,7 @@ from functools import lru_cache
 from rich.cells import cell_len
 
 from tcm_diag.report.table import Printed
-from tcm_diag.report.wrapping import pieces
+from tcm_diag.report.wrapping import hyphenated, pieces
 
 PADDING = 7.0  # points, on both sides of a cell together
 _SIZE, _SMALL = 9.0, 7.5  # 小五 and 六号
@@ -64,9 +64,8 @@ def _needs(table: Printed) -> tuple[list[float], list[float], list[float]]:
     for column, heading in enumerate(table.headings):
         cells = {row[column] for row in rows} | {" "}
         widest = max(map(_ems, cells))
-        # A line may end after a hyphen.
-        texts = (re.sub("(?<=[a-z])-", "- ", text) or " " for text in (heading, *cells))
-        longest_word = max(_ems(piece.rstrip()) for text in texts for piece in pieces(text))
+        words = (piece for text in (heading, *cells) for piece in pieces(text or " "))
+        longest_word = max(_ems(part.rstrip()) for piece in words for part in hyphenated(piece))
         word = 1.04 * min(longest_word, 2 * _SHORT_TEXT)
         head = max(word, min(_ems(heading) / 2, _SHORT_TEXT))  # on two lines
         natural.append(max(widest, head, 1.08 * _ems(heading)))
