@@ -12,7 +12,12 @@ from tcm_diag.models.points.scale import scales_of
 from tcm_diag.settings import CLASSIFIERS
 from tcm_diag.workflows.calibration.text import describe_fitting
 from tcm_diag.workflows.follow_up import describe_follow_up
-from tcm_diag.workflows.outcome.methods import describe_fits, describe_grouping, describe_outcome_model
+from tcm_diag.workflows.outcome.methods import (
+    describe_cutoff,
+    describe_fits,
+    describe_grouping,
+    describe_outcome_model,
+)
 from tcm_diag.workflows.performance.refitting import WIDENED
 from tcm_diag.workflows.performance.text import describe_cutoffs, describe_performance
 from tcm_diag.workflows.prediction.fit.recipe import Recipe
@@ -93,15 +98,14 @@ def methods(recipe: Recipe, model: Model, study: Study, fit_notes: Sequence[Mess
     name, settings = recipe.name, recipe.settings
     if recipe.calibrator is not None:
         screens = name in CLASSIFIERS and recipe.screen
-        sentences = describe_fitting(study, [name], [recipe.calibrator], screens, settings)
+        sentences = describe_fitting(study, [name], [recipe.calibrator], screens, settings, fit_notes)
     elif recipe.one_outcome:
         sentences = describe_outcome_model(name, study, settings, fit_notes)
     else:
         sentences = describe_follow_up(study, [name]) + describe_fits([name], study, settings, fit_notes)
-    return [
-        *sentences,
-        _describe_threshold(recipe.rule) if scales_of(model.predictor) else describe_cutoffs(recipe.rule),
-    ]
+    if scales_of(model.predictor):
+        return [*sentences, _describe_threshold(recipe.rule)]
+    return [*sentences, (describe_cutoff if recipe.one_outcome else describe_cutoffs)(recipe.rule)]
 
 
 def _describe_threshold(rule: str | float) -> Message:
