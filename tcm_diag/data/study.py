@@ -151,7 +151,9 @@ class Study:
         _require_spread(self.X, self.items)
         content = np.column_stack([self.X, self.Y] + ([] if self.time is None else [self.time]))
         rank = row_ranks(content)
-        names = [] if self.ids is None else [self.ids.astype(str)]
+        # Rows that answer alike may still differ in these.
+        names: list[Array] = [part for part in (self.events, self.follow_up) if part is not None]
+        names += [part.astype(str) for part in (*self.subgroups.values(), self.ids) if part is not None]
         patients = None if self.patients is None else _numbered_by_content(self.patients, rank)
         groups = None if self.groups is None else _numbered_by_content(self.groups, rank)
         ties = [numbers for numbers in (patients, groups) if numbers is not None]

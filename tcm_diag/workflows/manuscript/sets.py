@@ -1,6 +1,7 @@
 """The patients whom a model is built on, and those who are kept to validate it."""
 
 import os
+import re
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any, Literal
@@ -33,8 +34,18 @@ class Sets:
 
 def open_sets(data: Any, test: Any, by: str | None, reading: dict[str, Any], seed: int) -> Sets:
     """`test` is a share, `COL=VALUE`, a second file or None."""
+    test = None if isinstance(test, str) and not test.strip() else test
     share, (column, wanted) = _share(test), _condition(test)
-    study, (column, by) = open_with_subgroups(data, reading, [column, by])
+    try:
+        study, (column, by) = open_with_subgroups(data, reading, [column, by])
+    except InputError:
+        if not column:
+            raise
+        open_with_subgroups(data, reading, [by])  # raises if the fault lies elsewhere
+        raise InputError(
+            "--test cannot divide the patients by {column}: there is no such column, or it identifies them.",
+            column=column,
+        ) from None
     if test is None:
         return Sets(study, left_out=study.left_out)
     if share is not None:
@@ -68,9 +79,9 @@ def _share(test: Any) -> float | None:
 
 
 def _condition(test: Any) -> tuple[str, list[str]]:
-    if not isinstance(test, str) or os.path.isfile(test) or "=" not in test:  # noqa: PTH113 (it never raises)
+    if not isinstance(test, str) or os.path.isfile(test) or not re.search("[=＝]", test):  # noqa: PTH113 (it never raises)
         return "", []
-    column, _, values = test.rpartition("=")
+    column, _, values = test.replace("＝", "=").rpartition("=")
     return column.strip(), as_list(values)
 
 
@@ -115,7 +126,8 @@ def _by_answer(study: Study, column: str, wanted: list[str], by: str) -> Sets:
 
 def _read_second(study: Study, source: Any, by: str, reading: dict[str, Any]) -> Study:
     if not isinstance(source, Study):
-        source = read_like(study, source, by=by or None, missing=reading.get("missing"))
+        shared = {name: reading.get(name) for name in ("na", "missing", "encoding")}
+        source = read_like(study, source, by=by or None, **shared)
     codings = [[(item.name, item.values, item.levels) for item in one.items] for one in (source, study)]
     if codings[0] != codings[1] or source.labels != study.labels:
         raise InputError("The two studies must have the same items and labels. Give `test` the file instead.")

@@ -67,7 +67,7 @@ def test_two_files_that_each_number_their_rows_share_no_patient(outcome_table):
     [
         (30, "0.05 to 0.95"),
         ("sex=other", "female"),
-        ("ward=3", "ward"),
+        ("ward＝3", "--test cannot divide the patients by ward"),
         ("none.csv", "none.csv"),
         ("age=50", "at least"),
     ],
@@ -75,3 +75,20 @@ def test_two_files_that_each_number_their_rows_share_no_patient(outcome_table):
 def test_a_validation_set_that_cannot_be_made_is_refused(outcome_table, test, cause):
     with pytest.raises(InputError, match=cause):
         sets_of(outcome_table, test)
+
+
+def test_patients_who_answer_alike_are_divided_alike_in_any_order():
+    random = np.random.default_rng(0)
+    table = pd.DataFrame(random.integers(2, size=(200, 3)), columns=["cough", "fever", "died"])
+    table = table.assign(years=random.uniform(1, 9, 200).round(1), 医院=random.choice(["东院", "西院"], 200))
+    reading = {"outcome": "died", "time": "years", "items": "cough,fever"}
+    first, second = (open_sets(rows, 0.3, "医院", reading, 0).test for rows in (table, table[::-1]))
+    assert first.follow_up.tolist() == second.follow_up.tolist()
+    assert first.subgroups["医院"].tolist() == second.subgroups["医院"].tolist()
+
+
+def test_a_missing_code_of_the_second_file_can_be_declared(outcome_table):
+    later = outcome_table[150:].replace({"never": "refused"})
+    with pytest.raises(InputError, match="refused"):
+        sets_of(outcome_table[:150], later)
+    assert np.isnan(sets_of(outcome_table[:150], later, na="smoking=refused").test.X[:, -1]).any()
