@@ -29,9 +29,11 @@ class Estimate(NamedTuple):
 
     def widened(self, variance: float, least: float, most: float) -> "Estimate":
         """With the variance of an independent source of error added on each side."""
-        ends = np.array([self.low, self.high])
-        below, above = np.sqrt((ends - self.value) ** 2 + Z_95**2 * np.nan_to_num(variance))
-        return Estimate(self.value, *np.clip([self.value - below, self.value + above], least, most).tolist())
+        added = Z_95**2 * variance if variance > 0 else 0
+        below, above = (((end - self.value) ** 2 + added) ** 0.5 for end in (self.low, self.high))
+        return Estimate(
+            self.value, float(max(self.value - below, least)), float(min(self.value + above, most))
+        )
 
 
 class Sample(NamedTuple):
