@@ -56,6 +56,11 @@ class _Curves:
             for entry, (dashes, colour) in zip(self.labels["entry"].unique(), looks, strict=False)
         }
 
+    @property
+    def has_room(self) -> bool:
+        """Whether a panel can hold each model's interval."""
+        return self.labels["entry"].nunique() < 3 or self.labels["label"].nunique() < 3
+
     def grid(self, x: str, y: str, key: list[tuple[Message, Style]]) -> tuple[Canvas, list[Axes]]:
         titles = []
         for label, cases in self.labels.groupby("label", sort=False)["cases"]:
@@ -89,7 +94,7 @@ def performance_figures(
     shown = commonest(labels := pick("labels"), MOST_PANELS)
     labels = _with_entry(shown.rows_of(labels).dropna(subset="auc"))
     drawings = {
-        "roc": (_roc, Message("ROC curves. A circle marks the cut-off, and brackets hold 95% intervals.")),
+        "roc": (_roc, Message("ROC curves. A circle marks the cut-off.")),
         "calibration": (
             _calibration,
             Message("Calibration: the observed share against the predicted probability, in equal groups."),
@@ -104,8 +109,10 @@ def performance_figures(
             points = _with_entry(pick(name))
             drawn = labels.merge(points[["label", "entry"]].drop_duplicates())
             if len(drawn):
-                text = words.paragraph([caption, *notes, *shown.notes])
-                yield Plan(name, text, partial(drawing, _Curves(words, drawn, points)))
+                curves = _Curves(words, drawn, points)
+                key = [Message("Brackets hold 95% intervals.")] * (name == "roc" and curves.has_room)
+                text = words.paragraph([caption, *key, *notes, *shown.notes])
+                yield Plan(name, text, partial(drawing, curves))
     if len(words.result.tables.get("subgroups", ())):
         table, left_out = subgroup_rows(words, pick)
         text = words.paragraph(
@@ -126,7 +133,7 @@ def _roc(curves: _Curves) -> Canvas:
         for row, points, style in models:
             axes.plot(points["fpr"], points["tpr"], linewidth=1.3 if len(models) < 4 else 0.9, **style)
             axes.plot(1 - row["specificity"], row["sensitivity"], **_CUTOFF, color=style["color"])
-            area = _with_interval(row, "auc") if len(models) < 3 or len(grid) < 3 else f"{row['auc']:.3f}"
+            area = _with_interval(row, "auc") if curves.has_room else f"{row['auc']:.3f}"
             texts.append((f"AUC {area}", style["color"]))
         if len(models) == 1:
             cutoff = f"{curves.words.heading('cutoff')} {number('cutoff', float(row['cutoff']))}"

@@ -37,9 +37,9 @@ def cooccurrence(words: Wording) -> Iterator[Plan]:
     )
     counts = counts.fillna(counts.T)
     caption = [Message("Patients who have both syndromes. The diagonal counts all the cases of each.")]
+    kept = np.argsort(-np.diag(counts), kind="stable")[:_MOST_LABELS]
+    counts = counts.iloc[kept, kept]
     if len(labels) > _MOST_LABELS:
-        kept = np.sort(np.argsort(-np.diag(counts), kind="stable")[:_MOST_LABELS])
-        counts = counts.iloc[kept, kept]
         caption.append(Message("Only the {count} commonest are shown.", count=_MOST_LABELS))
     yield Plan("cooccurrence", words.paragraph(caption), partial(_cooccurrence, words, counts))
 

@@ -145,6 +145,7 @@ def validation(words: Wording) -> Iterator[Plan]:
     criterion = criterion_of(leading)
     leading = leading.sort_values(criterion, ascending=criterion not in HIGHER_IS_BETTER, kind="stable")
     leading = pd.concat([first, leading]).drop_duplicates(ENTRY).head(_MOST_CURVES)
+    leading = contenders(words.result).merge(leading[ENTRY])  # in the order of the other figures
 
     def pick(table: str) -> pd.DataFrame:
         return rows_of(words, first if table in ("calibration", "subgroups") else leading, table)
