@@ -125,3 +125,9 @@ def test_the_workbooks_first_sheet_prints_one_page_wide(awkward_reports):
 )
 def test_extreme_figures_are_printed_as_in_a_paper(column, value, text):
     assert number(column, value) == text
+
+
+def test_a_line_cannot_end_between_a_sign_and_its_number(awkward_results, tmp_path):
+    document = Document(awkward_results["select"].wording("en"), "A title")
+    document.paragraph(["IL-6 gave -0.66 (-0.94 to -0.39)."])
+    assert written(document, tmp_path).paragraphs[1].text == "IL-6 gave −0.66 (−0.94 to −0.39)."

@@ -5,12 +5,7 @@
 <w:r>{% if style %}<w:rPr><w:rStyle w:val="{{ style }}"/></w:rPr>{% endif %}<w:t xml:space="preserve">{{ text }}</w:t></w:r>
 {%- endmacro %}
 
-{% macro prose(text) %}
-{% for span in text | with_symbols %}
-{% if span.text == "-" and span.kind == "symbol" %}<w:r><w:noBreakHyphen/></w:r>{# A line must not end between a sign and its number. #}
-{% else %}{{ run(span.text, span_styles.get(span.kind)) }}{% endif %}
-{% endfor %}
-{% endmacro %}
+{% macro prose(text) %}{% for span in text | with_minus | with_symbols %}{{ run(span.text, span_styles.get(span.kind)) }}{% endfor %}{% endmacro %}
 
 {% macro field(instruction, shown) %}
 <w:r><w:fldChar w:fldCharType="begin"/></w:r><w:r><w:instrText xml:space="preserve"> {{ instruction }} </w:instrText></w:r>
