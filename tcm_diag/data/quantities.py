@@ -15,14 +15,24 @@ _QUANTITY = {
     comma: re.compile(rf"([$¥€£]?) ?([-+]?{number}) ?({_UNIT})余?", re.ASCII)
     for comma, number in ((False, _WITH_THOUSANDS), (True, r"\d+(?:[.,]\d+)?"))
 }
+_SPOKEN = re.compile(r"(半|\d{1,3})[余多+]?(年|岁|个月|月|周|天)(?:(半)|(\d\d?)(个月|月|周|天))?[余多]?")
 _LIMITS = [(side, re.compile(form)) for side, forms in ANSWERS["limits"].items() for form in forms]
 
 
 def quantity(word: str, comma: bool = False) -> tuple[float, str] | None:
     """The number and its unit. With `comma`, a comma marks decimals rather than thousands."""
     if not (match := _QUANTITY[comma].fullmatch(word)):
-        return None
+        return _spoken_duration(word)
     return float(match[2].replace(",", "." if comma else "").replace(" ", "")), match[1] + match[3]
+
+
+def _spoken_duration(word: str) -> tuple[float, str] | None:
+    """半年, 1年半, 10余年 or 1年3个月."""
+    if not (match := _SPOKEN.fullmatch(word)):
+        return None
+    whole, unit, half, count, smaller = match.groups()
+    rest = int(count) * DURATIONS[smaller] / DURATIONS[unit] if count else 0.5 * bool(half)
+    return (0.5 if whole == "半" else int(whole)) + rest, unit
 
 
 def in_unit(word: str, unit: str, comma: bool = False) -> float | None:

@@ -152,7 +152,15 @@ def test_decimal_commas(clinic, rng, write):
     )
 
 
+def test_a_point_beside_decimal_commas_is_asked_about(clinic):
+    table = clinic(z=["5,4", "6,1"], x=["1.500", "12.250"])
+    with pytest.raises(InputError, match="--kind x=numeric"):
+        read(table)
+    assert set(read(table, kind="x=numeric")[1]) == {1.5, 12.25}
+
+
 def test_lengths_of_time_in_several_units(clinic):
+    assert set(read(clinic(病程=["半年", "1年半", "10余年", "2年3个月"]))[1]) == {0.5, 1.5, 10, 2.25}
     table = clinic(病程=["2年", "3年余", "10年", "6个月"])
     assert (
         read(table)[1].tolist()

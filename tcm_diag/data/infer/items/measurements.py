@@ -15,6 +15,7 @@ from tcm_diag.data.words import NO
 from tcm_diag.messages import Message
 from tcm_diag.problems import Remedy
 
+_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(\.\d{3})+")
 _COMMA = re.compile(r"\d,\d")
 
 
@@ -25,6 +26,8 @@ def measured(answers: Answers, context: Context, declared: bool) -> tuple[Answer
     """
     item = Item(answers.name, "numeric")
     words = {place: word for place, word in answers.words.items() if word in answers.said and word not in NO}
+    if not declared and not words:
+        _ask_about_points(answers, context)
     if not words or answers.labelled:
         return answers, item
     item = replace(item, comma=_has_decimal_commas(answers, declared))
@@ -49,6 +52,26 @@ def with_zero(answers: Answers, declared: bool = False) -> Answers:
     if not (declared or levels[0] <= max(levels[-1] / (2 if len(levels) <= 10 else 5), 2)):
         return answers
     return answers.with_numbers({place: 0.0 for place, word in answers.words.items() if word in NO})
+
+
+def _ask_about_points(answers: Answers, context: Context) -> None:
+    """Where other columns have decimal commas, the point in 1.500 may mark thousands."""
+    column = answers.column
+    pointed = [text for text in column.texts if "." in text] if column.distinct.dtype == object else []
+    if not pointed or not all(map(_THOUSANDS.fullmatch, pointed)):
+        return
+    if any(
+        _has_decimal_commas(context.answers(c), False) for c in context.columns if c.distinct.dtype == object
+    ):
+        question = Message(
+            "{file} has decimal commas, and column {column} holds {value}. If that point marks thousands, "
+            "save the numbers without it.",
+            file=context.table.source,
+            column=column.name,
+            value=min(pointed),
+        )
+        decimal = Remedy(Message("The point marks decimals"), {"kind": {column.name: "numeric"}})
+        context.decide(column, "unclear_point", "open", question, decimal)
 
 
 def _has_decimal_commas(answers: Answers, declared: bool) -> bool:

@@ -29,6 +29,8 @@ def date(column: Column, context: Context) -> Decision | None:
         if sum(_DATE.fullmatch(word) is not None for word in sample) > len(sample) / 2:
             return set_aside(column, "date", "clear", Message("Its cells are dates"))
     in_range = len(levels) and _EXCEL_DAYS[0] < levels[0] and levels[-1] < _EXCEL_DAYS[1]
+    if says(column, "time") and len(levels) and levels[0] > 1900 and levels[-1] < 2100:  # 2020.3
+        return set_aside(column, "date", "assumed", Message("Its cells are dates"))
     if in_range and says(column, "time"):
         return set_aside(column, "date", "assumed", Message("Its numbers are dates as Excel stores them"))
     return None

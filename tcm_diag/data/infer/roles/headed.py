@@ -28,6 +28,8 @@ def follow_up(column: Column, context: Context) -> Decision | None:
 
 
 def remarks(column: Column, context: Context) -> Decision | None:
+    if says(column, "remarks"):
+        return by_header(column, "text")
     for topic in ("personal", "date", "text"):
         if says(column, topic) and not is_question(column):
             return by_header(column, topic)

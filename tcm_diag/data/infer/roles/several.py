@@ -47,7 +47,10 @@ def listing(column: Column, context: Context) -> Decision | None:
         lists = {word: names_in(word, separators) for word in answers.said if says(column, "symptoms")}
         if answers.count({word for word, names in lists.items() if len(names) > 1}) <= len(column.codes) / 4:
             return None
-        if len({name for names in lists.values() for name in names}) > answers.filled / 10:
+        rows = Counter[str]()
+        for place, word in answers.words.items():
+            rows.update(dict.fromkeys(lists.get(word, ()), int(column.counts[place])))
+        if sum(count == 1 for count in rows.values()) > rows.total() / 10:
             return _ask_about_list(column, context)
     reason = Message("Read as a list, with a yes/no item for each name")
     return Decision(column.name, "list", "assumed", reason, (as_item(column), as_excluded(column)))

@@ -56,6 +56,7 @@ CODES = {
         "may_identify": Message("May identify patients"),
         "may_count": Message("May count patients"),
         "may_list": Message("May list symptoms"),
+        "unclear_point": Message("Unclear decimal mark"),
         "shared_names": Message("Shared names"),
         "repeated": Message("Repeated header"),
         "near_twins": Message("Nearly the same name"),
