@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from tcm_diag.app.source import Source
     from tcm_diag.data.decisions import Decision
 
+_COMMAND = re.compile(f"`tcm-diag ({'|'.join(COMMANDS)})[^`]*`")
+
 
 def desk() -> Desk:
     return current_app.extensions["desk"]
@@ -34,15 +36,20 @@ def back() -> Response:
 
 
 def say(sentence: str) -> str:
-    """In the user's language, with a setting's title for each flag, and an upload's name for its path."""
+    """In the user's language and the app's terms: no flag, no command, and no path of ours."""
     said = translate(sentence, desk().lang, _titles(desk().lang))
+    said = _COMMAND.sub(lambda named: _quoted(COMMANDS[named[1]].title, desk().lang), said)
     return re.sub(re.escape(f"{desk().folder}{os.sep}") + r"[\w-]+[/\\]", "", said)
 
 
 @cache
 def _titles(lang: str) -> dict[str, str]:
     options = (option for command in COMMANDS.values() for option in command.keywords.values())
-    return {option.flag: f"“{translate(option.title, lang)}”" for option in options}
+    return {option.flag: _quoted(option.title, lang) for option in options}
+
+
+def _quoted(title: str, lang: str) -> str:
+    return f"“{translate(title, lang)}”"
 
 
 def chosen_remedy(problems: Sequence["Problem | Decision"], problem: int, remedy: int) -> Mapping[str, Any]:

@@ -16,7 +16,7 @@ screen = Blueprint("diagnose", __name__, url_prefix="/diagnose")
 _PREDICT = COMMANDS["predict"]
 _SETTINGS = (
     *_PREDICT.options,
-    *(option for option in _PREDICT.reading if option.name in ("labels", "id", "na", "missing")),
+    *(option for option in _PREDICT.reading if option.name in ("labels", "id", "na", "missing", "encoding")),
 )
 
 

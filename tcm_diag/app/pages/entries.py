@@ -5,16 +5,20 @@ from pathlib import Path
 from flask import Blueprint, render_template, request
 from werkzeug import Response
 
-from tcm_diag.app import uploads
+from tcm_diag import options
+from tcm_diag.app import fields, uploads
 from tcm_diag.app.context import desk, go
 from tcm_diag.problems import InputError
 
 screen = Blueprint("entries", __name__, url_prefix="/entries")
 
+_SETTINGS = (options.ID, options.SHEET, options.ENCODING)
+
 
 @screen.get("")
 def page() -> str:
-    return render_template("entries.html", files=_files())
+    settings = [fields.field(option, desk().drafts.get("entries")) for option in _SETTINGS]
+    return render_template("entries.html", files=_files(), settings=settings)
 
 
 @screen.post("/<any(first, second):entry>")
@@ -29,6 +33,7 @@ def compare() -> Response:
     if not all(files.values()):
         raise InputError("Choose a file first.")
     reading = source.options if source and source.path == files["first"] else {}
+    reading = {**reading, **fields.changed(_SETTINGS, desk().drafts.get("entries"))}
     run = desk().start("check", {**reading, "data": files["first"], "second": files["second"]})
     return go("results.page", number=run.number)
 

@@ -20,7 +20,9 @@ async function show(response) {
   const unfolded = all("details[id][open]").map((part) => part.id), top = scrollY;
   document.title = page.title;
   document.documentElement.lang = page.documentElement.lang;
+  const height = document.querySelector("iframe")?.style.height;
   document.body.replaceWith(page.body);
+  if (sameScreen && height) all("iframe").forEach((frame) => (frame.style.height = height));
   if (response.ok) history[sameScreen ? "replaceState" : "pushState"](null, "", address);
   if (sameScreen) unfolded.forEach((id) => document.getElementById(id)?.setAttribute("open", ""));
   scrollTo(0, sameScreen ? top : 0);
@@ -31,7 +33,8 @@ async function show(response) {
 
 function send(form, button, elsewhere) {
   if (document.body.classList.contains("busy")) return;
-  const fields = new FormData(form, button);
+  const fields = new FormData(form);
+  if (button?.name) fields.append(button.name, button.value);
   const address = new URL(elsewhere || button?.getAttribute("formaction") || form.getAttribute("action"), location);
   const method = button?.getAttribute("formmethod") ?? form.getAttribute("method") ?? "get";
   if (method === "get") address.search = new URLSearchParams(fields);
@@ -58,8 +61,9 @@ function follow(run) {
 }
 
 function fit(frame) {
-  const page = frame.contentDocument.documentElement;
-  if (page) new ResizeObserver(() => (frame.style.height = `${page.offsetHeight + 2}px`)).observe(page);
+  const { documentElement: page, URL: shown } = frame.contentDocument;
+  if (!page || shown === "about:blank") return;
+  new ResizeObserver(() => (frame.style.height = `${page.offsetHeight + 2}px`)).observe(page);
 }
 
 function countTicks() {
@@ -97,7 +101,7 @@ function upload(input) {
 
 document.addEventListener("submit", (event) => {
   event.preventDefault();
-  send(event.target, event.submitter);
+  if (event.submitter || event.target.hasAttribute("action")) send(event.target, event.submitter);
 });
 
 document.addEventListener("change", ({ target }) => {
