@@ -20,7 +20,7 @@ def take_pictures(page: Page, address: str, lang: str) -> None:
     def save(name: str, once: str) -> None:
         page.wait_for_selector(once)
         page.mouse.move(0, 0)
-        page.wait_for_load_state("networkidle")
+        page.wait_for_timeout(500)  # for the report to take its height
         picture = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
         picture.quantize(COLOURS, Image.Quantize.FASTOCTREE).save(
             PICTURES / f"app-{name}-{lang}.png", optimize=True

@@ -10,9 +10,7 @@ from tcm_diag.models.file.archive import load_model
 from tcm_diag.problems import InputError
 from tcm_diag.result import Result
 from tcm_diag.workflows.catalogue import COMMANDS
-from tcm_diag.workflows.prediction.form.page import _label_title as label_title
-from tcm_diag.workflows.prediction.form.page import _wording as wording_of
-from tcm_diag.workflows.prediction.form.page import has_form
+from tcm_diag.workflows.prediction.form.page import has_form, label_title, wording_of
 from tcm_diag.workflows.prediction.form.questions import Question, questions_of
 
 
@@ -32,7 +30,7 @@ class Bedside:
     def __init__(self, path: Path) -> None:
         self.path, self.model = path, load_model(path)
         self.has_form = has_form(self.model)
-        self.items = {item.name: item for item in self.model.items}
+        self.items = {item.name: item for item in (*self.model.codebook.gates, *self.model.items)}
         self._last: tuple[Mapping[str, str], Result] | None = None
 
     @property
@@ -41,17 +39,20 @@ class Bedside:
             "{kind}, fitted on {patients:,} patients. Questions: {items}.",
             kind=MODEL_TITLES[self.model.name],
             patients=self.model.training["patients"],
-            items=len(self.items),
+            items=len(self.model.items),
         )
 
     def questions(self, lang: str) -> list[Question]:
-        return [
-            question for question in questions_of(self.model, wording_of(self.model, lang)) if question.used
-        ]
+        return questions_of(self.model, wording_of(self.model, lang))
 
     def noes(self) -> dict[str, str]:
-        """The answer that means no, for each question that has one."""
-        return {q.name: self.items[q.name].levels[q.no] for q in self.questions("en") if q.no is not None}
+        """The answer that means no, for each yes/no question."""
+        return {name: item.levels[0] for name, item in self.items.items() if item.is_yes_no}
+
+    @property
+    def unanswered(self) -> int:
+        """Of the last patient's questions, without those that did not apply."""
+        return int(self._last[1]["predictions"]["unanswered"].iloc[0]) if self._last else 0
 
     def diagnose(self, answers: Mapping[str, str]) -> None:
         """An empty answer is one that was not asked."""

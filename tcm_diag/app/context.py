@@ -10,7 +10,7 @@ from flask import abort, current_app, redirect, request, url_for
 from werkzeug import Response
 
 from tcm_diag.app.desk import Desk
-from tcm_diag.messages import translate
+from tcm_diag.messages import Message, translate
 from tcm_diag.problems import Problem
 from tcm_diag.workflows.catalogue import COMMANDS
 
@@ -45,7 +45,8 @@ def say(sentence: str) -> str:
 @cache
 def _titles(lang: str) -> dict[str, str]:
     options = (option for command in COMMANDS.values() for option in command.keywords.values())
-    return {option.flag: _quoted(option.title, lang) for option in options}
+    titles = {option.flag: option.title for option in options} | {"--out": Message("The whole folder (zip)")}
+    return {flag: _quoted(title, lang) for flag, title in titles.items()}
 
 
 def _quoted(title: str, lang: str) -> str:

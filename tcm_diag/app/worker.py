@@ -10,7 +10,7 @@ import threading
 import traceback
 from collections.abc import Callable
 from contextlib import chdir, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -28,6 +28,7 @@ MODEL_NAME, FORM_NAME = "model.tcm", "form.html"
 OUR_FAULT = Message(
     "This is a fault in tcm-diag, not in your file. Please report it, with the details below."
 )
+_MOST_PATIENTS = 300
 
 Tell = Callable[[dict[str, Any]], None]
 
@@ -48,7 +49,7 @@ class Report:
     folder: Path
     findings: str
     notes: list[Message]  # about its files
-    patients: list["Printed"]  # the tables with a row a patient, which no saved page holds
+    patients: list[tuple["Printed", list[Message]]]  # the tables that no saved page holds, with their notes
     main_table: str
 
 
@@ -102,7 +103,7 @@ def _analyse(job: Job, tell: Tell) -> None:
 def _write(result: "Result", job: Job) -> Report:
     from tcm_diag.report.table import tabulate
 
-    folder, words = job.folder / job.lang, result.wording(job.lang)
+    folder, words = job.folder / job.lang, replace(result.wording(job.lang), most_patients=_MOST_PATIENTS)
     notes = result.save(folder, lang=job.lang, force=True)
     if Path(MODEL_NAME).exists():
         shutil.copy(MODEL_NAME, folder)
@@ -111,6 +112,6 @@ def _write(result: "Result", job: Job) -> Report:
         folder,
         words.paragraph(result.findings),
         notes,
-        [tabulate(view, words) for view in views],
+        [(tabulate(view, words), view.notes) for view in views],
         next(iter(result.tables)),
     )

@@ -86,7 +86,7 @@ def filled(table: pd.DataFrame, always: tuple[str, ...] = ()) -> pd.DataFrame:
 def first_only(shown: int, total: int) -> list[Message]:
     """The note, if one is needed, under a table that stops early."""
     note = Message(
-        "These are the first {shown} of {total:,} rows. --out or --format json gives them all.",
+        "These are the first {shown} of {total:,} rows. --out gives them all.",
         shown=shown,
         total=total,
     )

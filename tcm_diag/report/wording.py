@@ -57,6 +57,7 @@ class Wording:
     result: Analysis
     lang: str
     paper: bool = False  # for a journal's readers, who never see the user's file or flags
+    most_patients: int = 0  # to list, for a screen that has more room than a console
 
     @property
     def is_of_one_outcome(self) -> bool:

@@ -225,13 +225,13 @@ def test_a_failed_run_offers_its_remedies_and_a_report_can_change_language(
     tcm_diag.fit(cohort, model="logistic", out=(model := tmp_path / "model.tcm"), jobs=1)
     with pd.ExcelWriter(book := tmp_path / "new.xlsx") as writer:
         for sheet in ("一", "二"):
-            cohort[:3].drop(columns=SYNDROMES).to_excel(writer, sheet_name=sheet, index=False)
+            cohort[:30].drop(columns=SYNDROMES).to_excel(writer, sheet_name=sheet, index=False)
     post("/diagnose/model", file=[model])
     post("/diagnose/file", file=[book])
     assert finished(desk.runs[0]).stage == "failed"
     post(next(iter(buttons(client.get("/results/1").text).values())))
     assert finished(desk.runs[1]).stage == "done"
-    assert "<td>003</td>" in client.get("/results/2").text
+    assert "<td>030</td>" in client.get("/results/2").text
     report = client.get("/results/2/report")
     assert "sandbox" in report.headers["Content-Security-Policy"]
     assert '<html lang="en">' in report.text

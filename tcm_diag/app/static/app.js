@@ -88,6 +88,10 @@ function prepare() {
     dialog.addEventListener("cancel", (event) => (event.preventDefault(), dialog.querySelector(".dismiss").click()));
   }
   document.querySelector("[role=alert]")?.scrollIntoView({ block: "nearest" });
+  for (const list of all(".ticks")) {
+    const ticked = list.querySelector(":checked");
+    if (ticked) list.scrollTop = ticked.getBoundingClientRect().top - list.getBoundingClientRect().top - 40;
+  }
   countTicks();
 }
 
@@ -120,6 +124,10 @@ document.addEventListener("input", ({ target }) => {
   all("[data-stale]").forEach((answer) => (answer.hidden = true)); // it was for other answers
   const form = target.closest("form");
   if (form?.dataset.keep) keep(form);
+});
+
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && event.target.dataset.filter) event.preventDefault(); // searching is not sending
 });
 
 let lastTicked;

@@ -2,7 +2,8 @@
 
 import chardet
 
-from tcm_diag.problems import InputError
+from tcm_diag.messages import Message
+from tcm_diag.problems import InputError, Problem
 
 _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "gb18030", "big5", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
 
@@ -14,10 +15,7 @@ def decode(content: bytes, encoding: str | None, source: str) -> tuple[str, str]
             content, include_encodings=_ENCODINGS, max_bytes=len(content) + 1, no_match_encoding=None
         )["encoding"]
     if encoding is None:
-        raise InputError(
-            "{file} is not text in a known encoding. Give --encoding, or save it as CSV UTF-8 or xlsx.",
-            file=source,
-        )
+        raise _unknown_encoding(source)
     try:
         return content.decode(encoding).lstrip("\ufeff"), encoding
     except (UnicodeError, LookupError):
@@ -26,3 +24,12 @@ def decode(content: bytes, encoding: str | None, source: str) -> tuple[str, str]
             file=source,
             encoding=encoding,
         ) from None
+
+
+def _unknown_encoding(source: str) -> InputError:
+    sentence = Message(
+        "{file} is not text in a known encoding. Give --encoding, or save it as CSV UTF-8 or xlsx.",
+        file=source,
+    )
+    question = Message("{file} is not text in a known encoding. Save it as CSV UTF-8 or xlsx.", file=source)
+    return InputError.of([Problem("bad_input", sentence, stops=True, option="encoding", question=question)])

@@ -125,7 +125,10 @@ def _choose(
 
 def _which_sheet(sentence: Message, names: list[str]) -> InputError:
     remedies = tuple(Remedy(Message("Read the sheet {sheet}", sheet=name), {"sheet": name}) for name in names)
-    return InputError.of([Problem("which_sheet", sentence, stops=True, remedies=remedies, option="sheet")])
+    question = Message("Which sheet holds the patients?")
+    return InputError.of(
+        [Problem("which_sheet", sentence, stops=True, remedies=remedies, option="sheet", question=question)]
+    )
 
 
 def _refuse_uncalculated(survey: Survey, names: dict[int, str], table: Table) -> None:

@@ -30,7 +30,7 @@ def form_html(model: Model, lang: str, title: str | None = None, population: str
     """The page for a points scale or a regression. `population` says who the study's patients were."""
     if not has_form(model):
         raise _why_not(model)
-    words = _wording(model, lang)
+    words = wording_of(model, lang)
     sentences = TEXT | ({} if scales_of(model.predictor) else OF_A_REGRESSION)
     sentences |= OF_AN_OUTCOME if words.is_of_one_outcome else {}
     text = {key: words.say(sentence) for key, sentence in sentences.items()}
@@ -39,7 +39,7 @@ def form_html(model: Model, lang: str, title: str | None = None, population: str
         sections.setdefault(question.dimension, []).append((place, question))
     places = {question.name: place for place, question in enumerate(questions)}
     labels = [
-        {"name": name, "title": _label_title(model, name, words), **own}
+        {"name": name, "title": label_title(model, name, words), **own}
         for name, own in zip(model.labels, scoring(model, places), strict=True)
     ]
     templates = jinja2.Environment(
@@ -107,7 +107,8 @@ def _why_not(model: Model) -> InputError:
     )
 
 
-def _wording(model: Model, lang: str) -> Wording:
+def wording_of(model: Model, lang: str) -> Wording:
+    """A model's names in one language, without the result that it came from."""
     is_outcome = model.training.get("outcome", len(model.labels) == 1)
     run = {"labels": len(model.labels), "settings": {"labels": not is_outcome}}
     outcome = Outcome(model.labels[0], (), model.time, model.horizon)
@@ -116,11 +117,11 @@ def _wording(model: Model, lang: str) -> Wording:
 
 def _title(model: Model, words: Wording) -> Message:
     if words.is_of_one_outcome:
-        return Message("Risk assessment: {outcome}", outcome=_label_title(model, model.labels[0], words))
+        return Message("Risk assessment: {outcome}", outcome=label_title(model, model.labels[0], words))
     return Message("Syndrome diagnostic scale")
 
 
-def _label_title(model: Model, label: str, words: Wording) -> str:
+def label_title(model: Model, label: str, words: Wording) -> str:
     if model.horizon is None:
         return words.title(label)
     return words.say(Message("{outcome} within {horizon}", outcome=words.title(label), horizon=words.horizon))
@@ -147,7 +148,7 @@ def _about(model: Model, population: str | None, words: Wording) -> Iterator[Mes
     )
     if cases := training.get("cases"):
         counts = [
-            f"{_label_title(model, name, words)} {count}"
+            f"{label_title(model, name, words)} {count}"
             for name, count in zip(model.labels, cases, strict=True)
         ]
         yield Message("Cases among them: {counts}.", counts=counts)

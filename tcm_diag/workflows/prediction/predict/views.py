@@ -66,7 +66,9 @@ def _first_patients(shown: int, total: int) -> list[Message]:
 def _predictions(words: Wording) -> View:
     """A row a patient, or for one patient alone a row a syndrome."""
     table, labels = words.result["predictions"], words.result.run["labels"]
-    most = _MOST_WHEN_VALIDATING if "labels" in words.result.tables else _MOST_PATIENTS
+    most = words.most_patients or (
+        _MOST_WHEN_VALIDATING if "labels" in words.result.tables else _MOST_PATIENTS
+    )
     notes, first = _first_patients(most, len(table) // labels), table.head(most * labels)
     keys = 1
     if labels == 1:
@@ -110,7 +112,9 @@ def _ranked(words: Wording, patient: pd.DataFrame) -> dict[str, object]:
 def _explanations(words: Wording) -> View:
     """For the first patients, their diagnoses and their likeliest syndrome."""
     predictions, labels = words.result["predictions"].dropna(subset="probability"), words.result.run["labels"]
-    first = predictions.head(_MOST_EXPLAINED * labels).sort_values("rank", kind="stable")
+    first = predictions.head((words.most_patients or _MOST_EXPLAINED) * labels).sort_values(
+        "rank", kind="stable"
+    )
     wanted = first.loc[first["diagnosed"] | (first["rank"] == 1), ["id", "label"]].drop_duplicates()
     frame = wanted.merge(words.result["explanations"])[["id", "label", "item", "answer", "effect"]]
     return View(
