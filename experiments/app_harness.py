@@ -18,7 +18,7 @@ def laptop_screen() -> Iterator[Page]:
         chromium = shutil.which("chromium") or shutil.which("chromium-browser")
         browser = playwright.chromium.launch(executable_path=chromium, args=_QUIET)
         page = browser.new_page(viewport={"width": 1366, "height": 768})
-        page.set_default_timeout(300_000)
+        page.set_default_timeout(120_000)
         yield page
 
 

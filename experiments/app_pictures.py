@@ -13,7 +13,7 @@ from playwright.sync_api import Page
 from tcm_diag.messages import LANGUAGES
 
 PICTURES = Path(__file__).parents[1] / "docs" / "pictures"
-COLOURS = 96  # a small palette makes a file a third of the size
+COLOURS = 256  # a palette makes the file much smaller
 
 
 def take_pictures(page: Page, address: str, lang: str) -> None:
@@ -22,7 +22,7 @@ def take_pictures(page: Page, address: str, lang: str) -> None:
         page.mouse.move(0, 0)
         page.wait_for_timeout(500)  # for the report to take its height
         picture = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
-        picture.quantize(COLOURS, Image.Quantize.FASTOCTREE).save(
+        picture.quantize(COLOURS, Image.Quantize.MEDIANCUT).save(
             PICTURES / f"app-{name}-{lang}.png", optimize=True
         )
 

@@ -27,6 +27,8 @@ _TICK = 0.1  # seconds between looks at whether to stop
 
 def serve(data: str | None, port: int, browser: bool, lang: str, announce: Callable[[str], None]) -> None:
     """Run until the user closes the app or presses Ctrl-C. `announce` is given its address."""
+    # Python removes the semaphores of a worker that was stopped, and need not warn the user of it.
+    os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
     with suppress(KeyboardInterrupt), running(lang, port, data) as (address, desk):
         announce(address)
         if browser:  # some browsers' commands do not return until they are closed
