@@ -1,4 +1,4 @@
-"""The manual's examples run as written, and its links lead somewhere."""
+"""The manual's examples run as written and print what it shows, and its links lead somewhere."""
 
 import re
 import shlex
@@ -17,6 +17,7 @@ def examples(page):
 @pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda page: page.name)
 def test_examples_run(page, cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COLUMNS", "100")
     names = {}
     for language, text in examples(page):
         if language == "python":
@@ -24,9 +25,10 @@ def test_examples_run(page, cli, tmp_path, monkeypatch):
             continue
         commands = re.findall(r"^\$ tcm-diag (.*)", text, re.MULTILINE)
         assert len(commands) == len(re.findall(r"^\$", text, re.MULTILINE)) > 0
-        for command in commands:
+        for command, shown in zip(commands, re.split(r"(?m)^\$.*\n", text)[1:], strict=True):
             finished = cli(*shlex.split(command, comments=True))
             assert finished.exit_code == 0, f"{command}\n{finished.stderr}"
+            assert " ".join(shown.split()) in " ".join(finished.output.split()), command
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
