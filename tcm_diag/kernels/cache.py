@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from numba.core.caching import FunctionCache, IndexDataCacheFile
+from numba.core.runtime import rtsys
 
 
 @cache
@@ -53,3 +54,8 @@ class KernelCache(FunctionCache):
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
         self._cache_file = _SealedFiles(self.cache_path, self._impl.filename_base, _sources_digest())
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """numba's own first loads all that it could compile with, which takes a tenth of a second."""
+        rtsys.initialize(context)
+        return self._load_overload(signature, context)
