@@ -45,6 +45,7 @@ CODES = {
         "only_in_second": Message("Only in the second entry"),
     },
     "role": ROLES,
+    "reason": ROLES,
     "status": STATUSES,
     "problem": {
         "undeclared_code": Message("Likely missing code"),
