@@ -22,7 +22,8 @@ from sklearn.svm import SVC
 from statsmodels.duration.hazard_regression import PHReg
 
 from tcm_diag.arrays import Bools, Floats, Ints
-from tcm_diag.settings import CLASSIFIERS, Settings
+from tcm_diag.models.catalogue import CLASSIFIERS
+from tcm_diag.options import Settings
 
 
 def cvxpy_rpr(scores: Floats, y: Bools, degree: int, bound: float) -> Floats:

@@ -20,8 +20,8 @@ from threadpoolctl import threadpool_limits
 from tcm_diag import REAL, REALCV, Study, evaluate, fit, read_study, simulate
 from tcm_diag.models.neighbours.mlknn import fit_mlknn
 from tcm_diag.models.neighbours.real import sweep
+from tcm_diag.options import Settings
 from tcm_diag.selection import forest_importance, information_gain
-from tcm_diag.settings import Settings
 
 
 def forest(seed: int) -> Iterator[dict]:

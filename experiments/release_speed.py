@@ -71,7 +71,7 @@ def compiling_seconds(checkout: Path, folder: Path, cache: Path) -> float:
     return total
 
 
-def rows(earlier: Path, only: str, seed: int) -> Iterator[dict[str, object]]:
+def rows(earlier: Path, seed: int) -> Iterator[dict[str, object]]:
     def row(job: str, theirs: float, ours: float, peak: float | None) -> dict[str, object]:
         return {"Job": job, "Earlier, s": theirs, "Now, s": ours, "Times": theirs / ours, "Peak MB": peak}
 
@@ -82,18 +82,16 @@ def rows(earlier: Path, only: str, seed: int) -> Iterator[dict[str, object]]:
             "Compiling", *(compiling_seconds(home, folder, cache) for home, cache in releases.items()), None
         )
         for name, commands in jobs(folder, seed):
-            if only in name:
-                theirs, ours = (
-                    [run(home, command, folder, cache) for command in commands][-1]
-                    for home, cache in releases.items()
-                )
-                yield row(name, theirs.seconds, ours.seconds, ours.peak_mb)
+            theirs, ours = (
+                [run(home, command, folder, cache) for command in commands][-1]
+                for home, cache in releases.items()
+            )
+            yield row(name, theirs.seconds, ours.seconds, ours.peak_mb)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("earlier", type=Path, help="the other release's folder")
-    parser.add_argument("--only", default="", help="only the jobs whose name holds this")
     parser.add_argument("--seed", type=int, default=7)
     arguments = parser.parse_args()
-    print_table(rows(arguments.earlier.resolve(), arguments.only, arguments.seed))
+    print_table(rows(arguments.earlier.resolve(), arguments.seed))

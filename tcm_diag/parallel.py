@@ -7,8 +7,7 @@ from typing import TypeAlias, TypeVar
 from joblib import Parallel, delayed, parallel_config
 from joblib.parallel import get_active_backend
 
-from tcm_diag.problems import InputError
-from tcm_diag.settings import require_count
+from tcm_diag.problems import InputError, require_count
 
 Task = TypeVar("Task")
 Outcome = TypeVar("Outcome")

@@ -1,7 +1,8 @@
 """What is wrong with a file or a setting, as data: a terminal can name a flag, and a page offer a button."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
+from numbers import Integral
 from typing import TYPE_CHECKING, Any, Self
 
 from tcm_diag.messages import Message, lines
@@ -76,3 +77,21 @@ class InputError(ValueError):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self).of, (self.problems,)
+
+
+def require_count(name: str, value: object, least: int = 1) -> None:
+    """For an argument that is not a declared option; likewise the next."""
+    if not isinstance(value, Integral) or int(value) < least:
+        raise InputError(
+            "{name} must be a whole number of {least} or more, not {value}.",
+            name=name,
+            least=least,
+            value=value,
+        )
+
+
+def require_one_of(name: str, value: object, choices: Collection[str]) -> None:
+    if value not in choices:
+        raise InputError(
+            "Unknown {name} '{value}'. Choose from {choices}.", name=name, value=value, choices=list(choices)
+        )

@@ -10,13 +10,12 @@ import pandas as pd
 from tcm_diag.language import default_language
 from tcm_diag.messages import Message
 from tcm_diag.options import LANG, OUT_FOLDER
-from tcm_diag.problems import InputError
+from tcm_diag.problems import InputError, require_one_of
 from tcm_diag.report.analysis import Analysis
 from tcm_diag.report.files import Place
 from tcm_diag.report.folder import fill
 from tcm_diag.report.layout import Layout
 from tcm_diag.report.wording import Wording
-from tcm_diag.settings import require_one_of
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -6,7 +6,8 @@ from tcm_diag.calibration.isotonic import fit_isotonic
 from tcm_diag.calibration.platt import fit_platt
 from tcm_diag.calibration.rpr import fit_rpr
 from tcm_diag.messages import Message
-from tcm_diag.settings import CALIBRATORS, Settings, require_one_of
+from tcm_diag.options import CALIBRATORS, Settings
+from tcm_diag.problems import require_one_of
 
 
 def fit_curve(

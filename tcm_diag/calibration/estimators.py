@@ -17,7 +17,7 @@ from tcm_diag.calibration.isotonic import fit_isotonic
 from tcm_diag.calibration.platt import fit_platt
 from tcm_diag.calibration.rpr import fit_rpr
 from tcm_diag.metrics.labels import as_labels
-from tcm_diag.settings import Settings
+from tcm_diag.options import Settings
 
 
 class _Calibrator(RegressorMixin, BaseEstimator):

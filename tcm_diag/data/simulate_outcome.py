@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from tcm_diag.settings import require_count
+from tcm_diag.problems import require_count
 
 _FOLLOW_UP = 5.0  # years
 

@@ -11,7 +11,7 @@ from tcm_diag.estimators.base import TableClassifier, seed_of
 from tcm_diag.models.base import Predictor
 from tcm_diag.models.calibrated import fit_variants
 from tcm_diag.models.catalogue import learner
-from tcm_diag.settings import Settings
+from tcm_diag.options import Settings
 
 
 class CalibratedClassifier(TableClassifier):

@@ -10,8 +10,8 @@ from tcm_diag.models.ensembles.stack import fit_stack
 from tcm_diag.models.neighbours.mlknn import fit_mlknn
 from tcm_diag.models.neighbours.real import fit_real
 from tcm_diag.models.neighbours.real_tuned import fit_real_tuned
+from tcm_diag.options import Settings
 from tcm_diag.selection.ranking import ranking_of
-from tcm_diag.settings import Settings
 
 
 class MLkNN(TableClassifier):

@@ -8,8 +8,7 @@ from scipy.special import chdtrc
 
 from tcm_diag.arrays import Bools, Floats, Ints
 from tcm_diag.metrics.sample import Sample, as_sample, sandwich_variance
-from tcm_diag.problems import InputError
-from tcm_diag.settings import require_count
+from tcm_diag.problems import InputError, require_count
 
 BINS = 10
 _FLOOR_DRAWS = 201

@@ -11,7 +11,7 @@ import numpy as np
 from tcm_diag.arrays import Floats, Ints
 from tcm_diag.data.study import Study
 from tcm_diag.messages import Message
-from tcm_diag.settings import Settings
+from tcm_diag.options import Settings
 from tcm_diag.validation.loop import pooled, resample
 from tcm_diag.validation.splits import inner_folds
 

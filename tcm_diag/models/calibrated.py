@@ -14,9 +14,9 @@ from tcm_diag.data.study import Study
 from tcm_diag.messages import Message
 from tcm_diag.models.base import Predictor, for_label
 from tcm_diag.models.classifiers import fit_models
-from tcm_diag.problems import InputError
+from tcm_diag.options import CALIBRATORS, Settings
+from tcm_diag.problems import InputError, require_one_of
 from tcm_diag.selection.censoring import weighted
-from tcm_diag.settings import CALIBRATORS, Settings, require_one_of
 from tcm_diag.validation.loop import pooled, resample
 from tcm_diag.validation.splits import inner_folds
 

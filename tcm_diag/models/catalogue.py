@@ -200,6 +200,7 @@ CATALOGUE = {
     ),
 }
 MODELS = tuple(CATALOGUE)
+CLASSIFIERS = ("logistic", "forest", "svm", "mlp")  # those that the lymphoma study calibrates
 MODEL_TITLES = {name: entry.title for name, entry in CATALOGUE.items()}
 
 MODEL = Option("model", Choice(MODEL_TITLES), Message("Model"), Message("The model."))

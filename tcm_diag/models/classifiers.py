@@ -9,14 +9,14 @@ from tcm_diag.arrays import Bools, Ints
 from tcm_diag.data.study import Study
 from tcm_diag.messages import Message
 from tcm_diag.models.base import EachLabel, Predictor, side_by_side
-from tcm_diag.models.catalogue import learner
+from tcm_diag.models.catalogue import CLASSIFIERS, learner
 from tcm_diag.models.regression.plain_logistic import fit_plain_logistic
 from tcm_diag.models.screened import Screened, fit_on_items
+from tcm_diag.options import Settings
 from tcm_diag.selection.censoring import weighted
 from tcm_diag.selection.cox import cox_screen
 from tcm_diag.selection.design import design_notes
 from tcm_diag.selection.stepwise import stepwise
-from tcm_diag.settings import CLASSIFIERS, Settings
 
 
 def fit_models(models: Sequence[str], screen: bool, study: Study, settings: Settings) -> dict[str, Predictor]:

@@ -10,7 +10,7 @@ from tcm_diag.data.study import Study
 from tcm_diag.messages import Message
 from tcm_diag.models.base import Learner, Predictor
 from tcm_diag.models.catalogue import learner as learner_of
-from tcm_diag.settings import Settings
+from tcm_diag.options import Settings
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,8 +10,8 @@ from tcm_diag.data.study import Study
 from tcm_diag.kernels.trees.binning import bin_items
 from tcm_diag.kernels.trees.importance import Planes, bit_planes, summed_importance
 from tcm_diag.kernels.trees.layout import TreeData, lay_out, workspace
+from tcm_diag.options import Settings
 from tcm_diag.parallel import run_all
-from tcm_diag.settings import Settings
 
 _TREES_PER_TASK = 50  # fixed, so that sums do not depend on the number of workers
 _LEAST_GROUPS = 20

@@ -7,9 +7,9 @@ import numpy as np
 
 from tcm_diag.arrays import Floats, Ints
 from tcm_diag.data.study import Study
+from tcm_diag.options import Settings
 from tcm_diag.selection.forest import permutation_importance
 from tcm_diag.selection.gain import gain_in_bits
-from tcm_diag.settings import Settings
 
 _DECIMALS = 13  # scores that differ only by the order of their sums are equal
 

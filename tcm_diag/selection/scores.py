@@ -10,10 +10,10 @@ from tcm_diag.arrays import Floats
 from tcm_diag.data.frames import categories_of, coded, unordered
 from tcm_diag.data.study import Study
 from tcm_diag.metrics.labels import as_labels
+from tcm_diag.options import Settings
 from tcm_diag.problems import InputError
 from tcm_diag.selection.forest import permutation_importance
 from tcm_diag.selection.gain import gain_in_bits
-from tcm_diag.settings import Settings
 
 
 def forest_importance(

@@ -13,11 +13,11 @@ from tcm_diag.data.table import MAX_COLUMNS, few
 from tcm_diag.data.words import bare, loose_name
 from tcm_diag.kernels.regression.logistic import newton
 from tcm_diag.kernels.regression.tables import tabulate
+from tcm_diag.options import Settings
 from tcm_diag.problems import InputError
 from tcm_diag.selection.contingency import Tests, table_tests
 from tcm_diag.selection.design import Design
 from tcm_diag.selection.fitting.likelihoods import Likelihood, Logistic
-from tcm_diag.settings import Settings
 
 SCREEN_LEVEL = 0.10
 

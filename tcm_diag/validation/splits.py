@@ -7,8 +7,7 @@ import numpy as np
 from tcm_diag.arrays import Ints
 from tcm_diag.data.study import Study
 from tcm_diag.kernels.balance import balanced_folds
-from tcm_diag.problems import InputError
-from tcm_diag.settings import require_count
+from tcm_diag.problems import InputError, require_count
 
 _SWAPS_PER_UNIT = 30
 _MOST_SWAPS = 1_000_000

@@ -14,10 +14,11 @@ from tcm_diag import CalibratedClassifier, MLkNN, Study
 from tcm_diag.kernels.regression.network import loss_and_gradient
 from tcm_diag.metrics import auc, ece
 from tcm_diag.models.calibrated import fit_calibrated
+from tcm_diag.models.catalogue import CLASSIFIERS
 from tcm_diag.models.nonlinear.mlp import fit_mlp
 from tcm_diag.models.nonlinear.svm import fit_svm
 from tcm_diag.models.regression.plain_logistic import fit_plain_logistic
-from tcm_diag.settings import CLASSIFIERS, Settings
+from tcm_diag.options import Settings
 
 
 def patients(size=300, seed=0):

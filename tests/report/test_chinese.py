@@ -83,7 +83,7 @@ def test_every_column_has_a_heading_and_every_code_a_name(awkward_results):
 
 def test_every_model_and_calibrator_has_a_name():
     from tcm_diag.models.catalogue import MODELS
-    from tcm_diag.settings import CALIBRATORS
+    from tcm_diag.options import CALIBRATORS
 
     assert set(MODELS) <= set(CODES["model"])
     assert set(CALIBRATORS) == set(CODES["calibrator"])

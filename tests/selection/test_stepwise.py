@@ -11,9 +11,9 @@ from tcm_diag import InputError, StepwiseLogistic, Study, UnivariateScreen
 from tcm_diag.kernels.regression.logistic import solve_logistic
 from tcm_diag.kernels.regression.stepwise import log_chi_square_tail
 from tcm_diag.models.regression.stepwise import fit_stepwise
+from tcm_diag.options import Settings
 from tcm_diag.selection.design import Design, design_notes
 from tcm_diag.selection.stepwise import Levels, stepwise
-from tcm_diag.settings import Settings
 
 
 def awkward_study(seed):

@@ -12,7 +12,7 @@ from tcm_diag.models.ensembles.blend import Blend, fit_blend
 from tcm_diag.models.neighbours.real_tuned import fit_real_tuned
 from tcm_diag.models.nonlinear.forest import fit_forest
 from tcm_diag.models.regression.logistic import fit_logistic
-from tcm_diag.settings import Settings
+from tcm_diag.options import Settings
 
 _MEMBERS: tuple[Learner, ...] = (fit_real_tuned, fit_forest, fit_logistic)
 _PENALTY = 10.0

@@ -15,7 +15,7 @@ from tcm_diag.data.study import Study
 from tcm_diag.models.base import Predictor
 from tcm_diag.models.prevalence import fit_prevalence
 from tcm_diag.models.scaling import Scaling
-from tcm_diag.settings import Settings
+from tcm_diag.options import Settings
 
 _MOST_STEPS = 1000
 

@@ -9,7 +9,7 @@ from tcm_diag.data.study import Study
 from tcm_diag.kernels.neighbours.space import Points
 from tcm_diag.models.base import Predictor
 from tcm_diag.models.neighbours.votes import Patterns, training_votes
-from tcm_diag.settings import Settings
+from tcm_diag.options import Settings
 
 _DECIMALS = 12  # probabilities that differ only by the order of their sums are equal
 

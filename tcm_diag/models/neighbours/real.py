@@ -8,8 +8,8 @@ from tcm_diag.kernels.neighbours.space import Points
 from tcm_diag.models.base import EachLabel, side_by_side
 from tcm_diag.models.neighbours.mlknn import fit_mlknn, learn_evidence, posterior
 from tcm_diag.models.neighbours.votes import require_neighbours, training_votes
+from tcm_diag.options import Settings
 from tcm_diag.selection.ranking import Ranking, ranking_of
-from tcm_diag.settings import Settings
 
 
 def fit_real(study: Study, settings: Settings, ranking: Ranking | None = None) -> EachLabel:

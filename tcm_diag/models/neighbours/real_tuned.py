@@ -16,8 +16,8 @@ from tcm_diag.data.study import Study
 from tcm_diag.models.base import EachLabel, Predictor, side_by_side
 from tcm_diag.models.ensembles.blend import Blend, fit_blend
 from tcm_diag.models.neighbours.votes import Patterns, require_neighbours
+from tcm_diag.options import Settings
 from tcm_diag.selection.ranking import Ranking, ranking_of
-from tcm_diag.settings import Settings
 from tcm_diag.validation.loop import pooled, resample
 from tcm_diag.validation.splits import inner_folds
 

@@ -13,9 +13,9 @@ from tcm_diag.kernels.trees.forest import grow_trees, mean_rates
 from tcm_diag.kernels.trees.layout import TreeData, lay_out, workspace
 from tcm_diag.kernels.trees.tree import CHILD, ITEM
 from tcm_diag.models.base import Predictor
+from tcm_diag.options import Settings
 from tcm_diag.parallel import run_all
 from tcm_diag.selection.forest import bagged_together, tree_seeds
-from tcm_diag.settings import Settings
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,10 +2,9 @@
 
 from tcm_diag import options
 from tcm_diag.messages import Message
-from tcm_diag.models.catalogue import MODELS, SEVERAL_MODELS
+from tcm_diag.models.catalogue import CLASSIFIERS, MODELS, SEVERAL_MODELS
 from tcm_diag.option import Option
 from tcm_diag.options import SETTINGS
-from tcm_diag.settings import CLASSIFIERS
 from tcm_diag.values import Choice, Several
 from tcm_diag.workflows.command import Command
 

@@ -10,12 +10,12 @@ from tcm_diag.arrays import Bools, Floats
 from tcm_diag.data.study import Study
 from tcm_diag.messages import Message
 from tcm_diag.models.calibrated import LEAST_CASES, fit_variants, scarce_labels
+from tcm_diag.models.catalogue import CLASSIFIERS
 from tcm_diag.models.classifiers import fit_models, screened_items
 from tcm_diag.options import Settings
 from tcm_diag.problems import InputError
 from tcm_diag.result import Result
 from tcm_diag.selection.univariate import require_items
-from tcm_diag.settings import CLASSIFIERS
 from tcm_diag.validation.loop import resample, tally
 from tcm_diag.validation.splits import Split, hold_outs
 from tcm_diag.workflows.calibration import text

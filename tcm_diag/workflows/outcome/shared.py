@@ -6,9 +6,9 @@ import pandas as pd
 
 from tcm_diag.data.study import Study
 from tcm_diag.messages import Message
+from tcm_diag.options import Settings
 from tcm_diag.problems import InputError
 from tcm_diag.selection.univariate import require_items
-from tcm_diag.settings import Settings
 from tcm_diag.workflows.common import Data, open_study
 
 _SUSPECT_AUC = 0.99

@@ -11,8 +11,8 @@ from tcm_diag.kernels.neighbours.space import Points
 from tcm_diag.models.neighbours.mlknn import fit_mlknn
 from tcm_diag.models.neighbours.real import fit_real, sweep
 from tcm_diag.models.neighbours.votes import tally, training_votes
+from tcm_diag.options import Settings
 from tcm_diag.selection.ranking import ranking_of
-from tcm_diag.settings import Settings
 
 
 def exact(X):

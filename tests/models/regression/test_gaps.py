@@ -10,8 +10,8 @@ from tcm_diag.models.nonlinear.svm import fit_svm
 from tcm_diag.models.regression.equation import equation_of
 from tcm_diag.models.regression.linear import CoxRisk, Linear
 from tcm_diag.models.screened import Screened
+from tcm_diag.options import Settings
 from tcm_diag.selection.design import Design
-from tcm_diag.settings import Settings
 
 NAN = np.nan
 X = np.array([[0, 1], [1, 2], [NAN, 3], [1, NAN], [1, 3], [0, 3]])

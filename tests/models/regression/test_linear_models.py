@@ -8,7 +8,7 @@ from tcm_diag.models.ensembles.blend import fit_blend
 from tcm_diag.models.ensembles.transformations import fit_chain, fit_powerset
 from tcm_diag.models.regression.logistic import fit_logistic
 from tcm_diag.models.regression.ridge import RidgePath
-from tcm_diag.settings import Settings
+from tcm_diag.options import Settings
 
 
 def table(share=0.4, n=300, items=12):

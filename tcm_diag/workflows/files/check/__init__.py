@@ -2,12 +2,12 @@
 
 from tcm_diag import options
 from tcm_diag.messages import Message
+from tcm_diag.models.catalogue import CLASSIFIERS as CLASSIFIERS
 from tcm_diag.models.catalogue import MODEL as MODEL
 from tcm_diag.models.catalogue import MODELS as MODELS
 from tcm_diag.models.catalogue import SEVERAL_MODELS as SEVERAL_MODELS
 from tcm_diag.option import Option
 from tcm_diag.options import SETTINGS as SETTINGS
-from tcm_diag.settings import CLASSIFIERS as CLASSIFIERS
 from tcm_diag.values import Choice as Choice
 from tcm_diag.values import Column as Column
 from tcm_diag.values import Either as Either

@@ -6,10 +6,9 @@ import pandas as pd
 
 from tcm_diag.data.study import Study
 from tcm_diag.messages import Message
-from tcm_diag.models.catalogue import CATALOGUE
+from tcm_diag.models.catalogue import CATALOGUE, CLASSIFIERS
 from tcm_diag.models.model import Model
 from tcm_diag.models.points.scale import scales_of
-from tcm_diag.settings import CLASSIFIERS
 from tcm_diag.workflows.calibration.text import describe_fitting
 from tcm_diag.workflows.follow_up import describe_follow_up
 from tcm_diag.workflows.outcome.methods import (
