@@ -33,7 +33,7 @@ from tcm_diag import compare, read_study
 from tcm_diag.arrays import Bools, Floats
 from tcm_diag.validation.splits import k_fold
 from tcm_diag.workflows.performance.refitting import FoldFit
-from tcm_diag.workflows.syndromes.scoreboard import Entry, Scoreboard
+from tcm_diag.workflows.syndromes.scoreboard import Scoreboard, SummaryRow
 
 SETS = {  # the file, and how often ten folds are drawn
     "CHD_49": ("chd49/CHD_49.arff", 5),
@@ -88,7 +88,7 @@ def rows(name: str, models: list[str], peers: dict[str, Callable], seed: int) ->
     splits = k_fold(study, 10, seed, repeats)
     folds = [(study.X[split.train], study.Y[split.train], study.X[split.test]) for split in splits]
     scores = [[FoldFit(peer(*fold), np.empty(0), {}) for peer in peers.values()] for fold in folds]
-    summaries = [Scoreboard(study, [Entry(peer) for peer in peers], splits, scores).summary()]
+    summaries = [Scoreboard(study, [SummaryRow(peer) for peer in peers], splits, scores).summary()]
     if models:
         summaries.append(compare(study, models=models, repeats=repeats, seed=seed).summary)
     for summary in summaries:

@@ -9,8 +9,8 @@ from tcm_diag.messages import Message
 from tcm_diag.option import Option, setting
 from tcm_diag.values import (
     Choice,
-    Column,
-    Columns,
+    ColumnName,
+    ColumnNames,
     Either,
     Input,
     Number,
@@ -64,13 +64,13 @@ class Settings:
         default=None,
     )
     candidates: tuple[str, ...] = setting(
-        Several(Column(), may_be_empty=True),
+        Several(ColumnName(), may_be_empty=True),
         Message("Known risk factors"),
         Message("Items that skip the univariate screen."),
         default=(),
     )
     keep: tuple[str, ...] = setting(
-        Several(Column(), may_be_empty=True),
+        Several(ColumnName(), may_be_empty=True),
         Message("Forced items"),
         Message("Items forced into the model."),
         default=(),
@@ -153,7 +153,7 @@ CUTOFF = Option(
     ),
 )
 BY = Option(
-    "by", Column(), Message("Subgroups"), Message("Give the figures for each value of this column too.")
+    "by", ColumnName(), Message("Subgroups"), Message("Give the figures for each value of this column too.")
 )
 NO_SCREEN = Option(
     "no_screen", Switch(), Message("No screen"), Message("Give the classifiers every item."), False
@@ -169,20 +169,25 @@ DATA = Option(
 )
 LABELS = Option(
     "labels",
-    Columns(),
+    ColumnNames(),
     Message("Syndromes"),
     Message("The syndromes' columns: a,b,c or last:6 or first:6, or one column that lists them."),
 )
-OUTCOME = Option("outcome", Column(), Message("Outcome"), Message("The outcome's column."))
-TIME = Option("time", Column(), Message("Follow-up time"), Message("The follow-up time's column."))
+OUTCOME = Option("outcome", ColumnName(), Message("Outcome"), Message("The outcome's column."))
+TIME = Option("time", ColumnName(), Message("Follow-up time"), Message("The follow-up time's column."))
 HORIZON = Option(
     "horizon", Number(1e-9, 1e12), Message("Horizon"), Message("The outcome is the event by this time.")
 )
-ITEMS = Option("items", Columns(), Message("Items"), Message("Use only these columns as items."))
-EXCLUDE = Option("exclude", Columns(), Message("Columns to leave out"), Message("Leave these columns out."))
-ID = Option("id", Columns(), Message("Identifier"), Message("The column that identifies a patient."))
+ITEMS = Option("items", ColumnNames(), Message("Items"), Message("Use only these columns as items."))
+EXCLUDE = Option(
+    "exclude", ColumnNames(), Message("Columns to leave out"), Message("Leave these columns out.")
+)
+ID = Option("id", ColumnNames(), Message("Identifier"), Message("The column that identifies a patient."))
 GROUP = Option(
-    "group", Column(), Message("Groups for the folds"), Message("Rows with one value here stay in one fold.")
+    "group",
+    ColumnName(),
+    Message("Groups for the folds"),
+    Message("Rows with one value here stay in one fold."),
 )
 SPLIT = Option(
     "split",
@@ -218,7 +223,7 @@ BLANK = Option(
     "blank", PerColumn("COL=no|missing"), Message("Meaning of a blank"), Message("What an empty cell means.")
 )
 FREQUENCY = Option(
-    "frequency", Column(), Message("Frequency column"), Message("Each row stands for that many patients.")
+    "frequency", ColumnName(), Message("Frequency column"), Message("Each row stands for that many patients.")
 )
 MIN_COUNT = Option(
     "min_count",

@@ -67,13 +67,13 @@ class Text(Kind):
         return self.python_type
 
 
-class Column(Kind):
+class ColumnName(Kind):
     """One column's header."""
 
     metavar = "COL"
 
 
-class Columns(Kind):
+class ColumnNames(Kind):
     """Headers, as `a,b` or a sequence. Only the reader can tell a header with a comma from two headers."""
 
     metavar, annotation = "COLS", "str | Sequence[str]"

@@ -7,7 +7,7 @@ from typing import Any
 from werkzeug.datastructures import MultiDict
 
 from tcm_diag.option import Option
-from tcm_diag.values import Choice, Column, Columns, Either, Kind, Several, Switch, as_list
+from tcm_diag.values import Choice, ColumnName, ColumnNames, Either, Kind, Several, Switch, as_list
 
 Form = MultiDict[str, str]
 SENT = "sent"  # is in every filled form, in which an absent tick is one that was cleared
@@ -30,7 +30,7 @@ class Field:
 
     @property
     def is_column(self) -> bool:
-        return isinstance(self.option.kind, Column)
+        return isinstance(self.option.kind, ColumnName)
 
     @property
     def value(self) -> Any:
@@ -46,15 +46,15 @@ def field(
     option: Option, form: Form | None, columns: Sequence[str] | None = None, value: Any = None
 ) -> Field:
     """As `form` has it filled, or else with `value` or the default. Without `columns`, a header is typed."""
-    several = isinstance(option.kind, Several | Columns)
+    several = isinstance(option.kind, Several | ColumnNames)
     parts = _alternatives(option.kind.each if isinstance(option.kind, Several) else option.kind)
     choices: dict[str, str] = {}
     for part in parts:
         if isinstance(part, Choice):
             choices |= part.titles
-        elif isinstance(part, Column | Columns):
+        elif isinstance(part, ColumnName | ColumnNames):
             choices |= {name: name for name in columns or ()}
-    listed = Choice | Switch if columns is None else Choice | Switch | Column | Columns
+    listed = Choice | Switch if columns is None else Choice | Switch | ColumnName | ColumnNames
     typed = not all(isinstance(part, listed) for part in parts)
     if form and SENT in form:
         picked = [code for code in form.getlist(option.name) if code]

@@ -25,8 +25,7 @@ from tcm_diag.workflows.command import Command
 _ABOUT = {
     "": Message(
         "Find the symptoms that mark each syndrome, build a diagnostic model and validate it.\nWithout DATA "
-        "a "
-        "command runs on a built-in simulated cohort."
+        "a command runs on a built-in simulated cohort."
     ),
     "scale": Message("Show a scale, write its entry template, or draft one."),
 }

@@ -12,7 +12,7 @@ from tcm_diag.data.words import key
 
 
 @dataclass(frozen=True)
-class Split:
+class ColumnSplit:
     """How a column becomes several: a yes/no for each name that it lists, or the two numbers of 120/80."""
 
     columns: tuple[str, ...]  # several are read as one, as 主证 and 兼证 are
@@ -49,7 +49,7 @@ class Codebook:
     items: tuple[Item, ...] = ()
     labels: tuple[Item, ...] = ()
     time: Item | None = None
-    splits: tuple[Split, ...] = ()
+    splits: tuple[ColumnSplit, ...] = ()
     roles: dict[str, str] = field(default_factory=dict)  # of every column, each list followed by its parts
     row_a_syndrome: bool = False  # a patient has a row for each of their syndromes
     titles: dict[str, dict[str, str]] = field(default_factory=dict)  # item or label: {language: title}

@@ -1,4 +1,4 @@
-"""One column as several, as a `Split` says: a list such as 脾胃湿热、肝气郁滞, or a pair such as 120/80."""
+"""One column as several, by its `ColumnSplit`: a list such as 苔黄、乏力, or a pair such as 120/80."""
 
 import re
 from collections import defaultdict
@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from tcm_diag.arrays import Ints
-from tcm_diag.data.codebook import Split
+from tcm_diag.data.codebook import ColumnSplit
 from tcm_diag.data.table import Column, check_size
 from tcm_diag.data.words import key, loose_name
 
@@ -21,7 +21,7 @@ _NUMBERING = re.compile(r"^(\d\d?[.)）]|[①-⑳]) ?(?=\D)")
 _OUTSIDE_BRACKETS = r"(?![^(（]{0,40}[)）])"
 
 
-def split_columns(split: Split, columns: Sequence[Column], source: str) -> list[Column]:
+def split_columns(split: ColumnSplit, columns: Sequence[Column], source: str) -> list[Column]:
     """A column for each of the split's parts."""
     if split.pair:
         return [_side(columns[0], name, side) for side, name in enumerate(split.parts, 1)]
@@ -42,7 +42,7 @@ def split_columns(split: Split, columns: Sequence[Column], source: str) -> list[
     return parts
 
 
-def joined_cells(split: Split, columns: Sequence[Column]) -> tuple[Ints, list[str | None]]:
+def joined_cells(split: ColumnSplit, columns: Sequence[Column]) -> tuple[Ints, list[str | None]]:
     """Each row's place among the distinct lists, and their text. A list that is missing is None."""
     labels, missing = dict(split.codes), set(split.missing) - {""}
     codes, cells = np.zeros(len(columns[0].codes), np.int64), list[str | None]([""])

@@ -44,7 +44,7 @@ _SERIES = {
 
 
 class Document:
-    """The blocks of a report in one language, in order. Those of the appendix wait until `close`."""
+    """The blocks of a report in one language, in order. Those of the appendix wait until `appendix`."""
 
     def __init__(self, words: Wording, title: str) -> None:
         self.words, self.title = words, words.say(title)

@@ -17,7 +17,7 @@ _EVENTS_A_CANDIDATE = 5
 
 
 @dataclass(frozen=True, eq=False)
-class Choice:
+class Selection:
     """The univariate screen, and the model that was chosen from the items that it offered."""
 
     whole: Design  # of all the study's items

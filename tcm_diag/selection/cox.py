@@ -11,7 +11,7 @@ from tcm_diag.kernels.regression.algebra import cholesky
 from tcm_diag.kernels.regression.cox import newton
 from tcm_diag.messages import Message
 from tcm_diag.options import Settings
-from tcm_diag.selection.choice import Choice, room_for, strongest
+from tcm_diag.selection.choice import Selection, room_for, strongest
 from tcm_diag.selection.contingency import Tests
 from tcm_diag.selection.design import Design, design_notes
 from tcm_diag.selection.fitting.likelihoods import Cox
@@ -24,7 +24,7 @@ _ALWAYS_ROOM = 10  # terms
 
 
 @dataclass(frozen=True, eq=False)
-class CoxScreen(Choice):
+class CoxScreen(Selection):
     """`near` is the multivariable model of all the offered items."""
 
     @property

@@ -12,7 +12,14 @@ from tcm_diag.data.study import Study
 from tcm_diag.kernels.regression.stepwise import log_chi_square_tail, search
 from tcm_diag.messages import Message
 from tcm_diag.options import Settings
-from tcm_diag.selection.choice import Choice, collinear_notes, estimate_notes, room_for, strongest, term_names
+from tcm_diag.selection.choice import (
+    Selection,
+    collinear_notes,
+    estimate_notes,
+    room_for,
+    strongest,
+    term_names,
+)
 from tcm_diag.selection.design import Design, design_notes
 from tcm_diag.selection.fitting.likelihoods import Logistic
 from tcm_diag.selection.fitting.regression import Fits, Regression
@@ -37,7 +44,7 @@ class Step(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Stepwise(Choice):
+class Stepwise(Selection):
     """Its model holds the forced items first, then the others in their order of entry."""
 
     steps: list[Step]

@@ -59,7 +59,7 @@ def pooled(splits: Sequence[Split], scores: Sequence[Floats]) -> Floats:
     return together
 
 
-def tally(notes_by_split: Sequence[Iterable[Message]]) -> list[Message]:
+def tally_notes(notes_by_split: Sequence[Iterable[Message]]) -> list[Message]:
     """The notes that the fits left, each once, with how many training parts it concerns.
 
     Only the commonest of each kind are kept: rare items would give every split a note of its own.

@@ -6,11 +6,11 @@ import pytest
 
 from tcm_diag import InputError, load_scale
 from tcm_diag.data.scales.scale import (
-    Choice,
     Condition,
     Entry,
     Named,
     Scale,
+    ScaleChoice,
     ScaleItem,
     Syndrome,
     bundled_scales,
@@ -63,7 +63,7 @@ def random_scale(seed):
         kind = str(rng.choice(["binary", "graded", "categorical", "numeric"]))
         count = {"binary": 2 * rng.integers(2), "numeric": 0}.get(kind, rng.integers(2, 6))
         values = np.sort(rng.choice(np.arange(-20, 20), count, replace=False) / rng.choice([1, 3]))
-        choices = tuple(Choice(value=value, **names()) for value in values.tolist())
+        choices = tuple(ScaleChoice(value=value, **names()) for value in values.tolist())
         limits = (0.0, rng.random() * 1e20) if kind == "numeric" else None
         return ScaleItem(code=text(), kind=kind, choices=choices, range=limits, missing=some(text), **names())
 

@@ -81,8 +81,8 @@ def _giveaways(study: Study) -> Iterator[Problem]:
         luck = tries + (len(levels) * math.log(2) if nominal else math.log(size))
         for label in np.flatnonzero((agreement >= GIVES_AWAY) & (ways > luck)):
             sentence = Message(
-                "{item} alone nearly decides {label} (correlation {value:.2f}). "
-                "If it records the diagnosis or follows from it, leave it out with --exclude.",
+                "{item} alone nearly decides {label} (correlation {value:.2f}). If it records the diagnosis "
+                "or follows from it, leave it out with --exclude.",
                 item=item.name,
                 label=study.labels[label],
                 value=float(agreement[label]),

@@ -17,8 +17,7 @@ def near_twins(codebook: Codebook) -> Iterator[Problem]:
         for first, *others in (names for parts, names in alike.items() if parts and len(names) > 1):
             sentence = Message(
                 "{column} lists both {first} and {others}. If they mean the same, write them alike, or make "
-                "one "
-                "an alias of the other in a scale.",
+                "one an alias of the other in a scale.",
                 column=split.columns[0],
                 first=first,
                 others=others,

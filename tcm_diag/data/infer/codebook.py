@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from tcm_diag.data.codebook import Codebook, Split
+from tcm_diag.data.codebook import Codebook, ColumnSplit
 from tcm_diag.data.decisions import Decision
 from tcm_diag.data.infer.context import Context
 from tcm_diag.data.infer.header_words import says
@@ -104,7 +104,7 @@ def _with_parts(
 ) -> tuple[Codebook, dict[str, Column]]:
     """With each list's parts after it, and every column by its name."""
     columns = {column.name: column for column in context.columns}
-    splits: dict[str, Split] = {}
+    splits: dict[str, ColumnSplit] = {}
     symptoms = [c for c in context.columns if file_roles[c.name] == "list" and says(c, "symptoms")]
     together = {column.name: group for group in (symptoms, list(targets.lists)) for column in group}
     for name, role in file_roles.items():

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from tcm_diag.data.apply import same_visit
-from tcm_diag.data.codebook import Codebook, Split
+from tcm_diag.data.codebook import Codebook, ColumnSplit
 from tcm_diag.data.infer.context import Context
 from tcm_diag.data.linking import alike_rows, joined, person_links, repeats, together
 from tcm_diag.data.table import Column
@@ -60,5 +60,5 @@ def without_rare(codebook: Codebook, columns: Mapping[str, Column], context: Con
     return replace(codebook, roles=roles)
 
 
-def _listed(splits: tuple[Split, ...]) -> list[str]:
+def _listed(splits: tuple[ColumnSplit, ...]) -> list[str]:
     return [name for split in splits if not split.pair for name in split.parts]

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from tcm_diag.data.codebook import Split
+from tcm_diag.data.codebook import ColumnSplit
 from tcm_diag.data.decisions import Decision
 from tcm_diag.data.infer.answers import GAP
 from tcm_diag.data.infer.context import Context
@@ -24,12 +24,12 @@ from tcm_diag.problems import Remedy
 NOTHING = NO | INAPPLICABLE | set(words_of(ANSWERS["nothing"]))
 
 
-def pair_split(column: Column) -> Split:
+def pair_split(column: Column) -> ColumnSplit:
     sides = ("systolic", "diastolic") if column.name.isascii() else ("收缩压", "舒张压")
-    return Split((column.name,), tuple(f"{column.name} {side}" for side in sides), pair=True)
+    return ColumnSplit((column.name,), tuple(f"{column.name} {side}" for side in sides), pair=True)
 
 
-def cut_up(columns: Sequence[Column], context: Context, stored: Split | None = None) -> Split:
+def cut_up(columns: Sequence[Column], context: Context, stored: ColumnSplit | None = None) -> ColumnSplit:
     """A split without parts, that knows these columns' separators, codes and missing cells."""
     every = [context.answers(column) for column in columns]
     codes = {c: text for a in every if a.labelled for c, text in a.column.value_labels.items()}
@@ -48,10 +48,10 @@ def cut_up(columns: Sequence[Column], context: Context, stored: Split | None = N
     if len(columns) > 1:
         separators = tuple(dict.fromkeys(("┋", *separators)))
     names = tuple(column.name for column in columns)
-    return Split(names, (), False, separators, (), tuple(codes.items()), tuple(sorted(missing - {"-"})))
+    return ColumnSplit(names, (), False, separators, (), tuple(codes.items()), tuple(sorted(missing - {"-"})))
 
 
-def listed_names(split: Split, columns: Sequence[Column]) -> list[list[str]]:
+def listed_names(split: ColumnSplit, columns: Sequence[Column]) -> list[list[str]]:
     """The names in each distinct cell, without the words for nothing."""
     cells = filter(None, joined_cells(split, columns)[1])
     unreal = NOTHING | MISSING | set(split.missing)
@@ -60,7 +60,9 @@ def listed_names(split: Split, columns: Sequence[Column]) -> list[list[str]]:
     return [[name for name in names_in(cell, split.separators) if key(name) not in unreal] for cell in cells]
 
 
-def list_split(columns: Sequence[Column], context: Context, taken: Collection[str], of_labels: bool) -> Split:
+def list_split(
+    columns: Sequence[Column], context: Context, taken: Collection[str], of_labels: bool
+) -> ColumnSplit:
     """`taken` are the headers in use, which a part must not repeat."""
     split, header = cut_up(columns, context), columns[0].name
     lists = listed_names(split, columns)
@@ -123,7 +125,7 @@ def _in_order(names: Collection[str], neighbours: set[tuple[str, str]]) -> list[
         return sorted(names)
 
 
-def _blank(split: Split, columns: Sequence[Column], context: Context, of_labels: bool) -> str:
+def _blank(split: ColumnSplit, columns: Sequence[Column], context: Context, of_labels: bool) -> str:
     column = columns[0]
     said = next(filter(None, map(context.blank_of, columns)), "")
     codes, cells = joined_cells(split, columns)

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from tcm_diag.data.codebook import Codebook, Split, digest
+from tcm_diag.data.codebook import Codebook, ColumnSplit, digest
 from tcm_diag.data.decisions import Decision
 from tcm_diag.data.headers import Headers
 from tcm_diag.data.infer.context import Context
@@ -108,7 +108,7 @@ def _find(
     context: Context,
     notes: list[Message],
     of_labels: bool = False,
-) -> tuple[dict[str, Column], list[Split]]:
+) -> tuple[dict[str, Column], list[ColumnSplit]]:
     """The column for each item that has one: its own, or a part of a list as in training or in `lists`."""
     headers = context.headers
     names = {
@@ -127,7 +127,7 @@ def _find(
     if rest and fresh and not (of_labels and found):
         terms = {term(name.rpartition("=")[2]): part for part in rest for name in reversed(names[part])}
         known = [pair for old in stored.splits for pair in old.terms if pair[0] not in terms]
-        old = Split((), tuple(rest), terms=(*known, *terms.items()))
+        old = ColumnSplit((), tuple(rest), terms=(*known, *terms.items()))
         old = replace(old, others=tuple(other for split in stored.splits for other in split.others))
         split = _same_split(old, fresh, rest, context, notes, of_labels)
         found |= _parts(split, fresh, rest, context)
@@ -153,13 +153,13 @@ def _own_columns(names: Mapping[str, Sequence[str]], headers: Headers) -> dict[s
 
 
 def _same_split(
-    old: Split,
+    old: ColumnSplit,
     sources: list[Column],
     parts: list[str],
     context: Context,
     notes: list[Message],
     of_labels: bool,
-) -> Split:
+) -> ColumnSplit:
     if old.pair:
         return replace(old, columns=(sources[0].name,))
     blank = next(filter(None, map(context.blank_of, sources)), old.blank)
@@ -178,7 +178,9 @@ def _same_split(
     return split
 
 
-def _parts(split: Split, sources: list[Column], wanted: list[str], context: Context) -> dict[str, Column]:
+def _parts(
+    split: ColumnSplit, sources: list[Column], wanted: list[str], context: Context
+) -> dict[str, Column]:
     if not split.pair:
         context.listed |= dict.fromkeys(wanted, sources[0].name)
     parts = split_columns(split, sources, context.table.source)
@@ -186,7 +188,7 @@ def _parts(split: Split, sources: list[Column], wanted: list[str], context: Cont
 
 
 def _other_roles(
-    stored: Codebook, used: set[str], splits: Sequence[Split], validating: bool, context: Context
+    stored: Codebook, used: set[str], splits: Sequence[ColumnSplit], validating: bool, context: Context
 ) -> dict[str, str]:
     """Of the columns that the model does not read, only those that point to people or dates matter."""
     sources = {name: "pair" if split.pair else "list" for split in splits for name in split.columns}

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from tcm_diag.data.codebook import Codebook
 from tcm_diag.data.item import Item
 from tcm_diag.data.scales.entries import item_of_entry
-from tcm_diag.data.scales.scale import Answered, Choice, Entry, OtherColumn, Scale, ScaleItem, Syndrome
+from tcm_diag.data.scales.scale import Answered, Entry, OtherColumn, Scale, ScaleChoice, ScaleItem, Syndrome
 from tcm_diag.data.scales.writer import scale_text
 from tcm_diag.data.words import KNOWN, MISSING, bare, key, number_text
 
@@ -110,7 +110,7 @@ def _with_evidence(entry: Syndrome, items: set[str]) -> Syndrome:
     )
 
 
-def _choices(item: Item, entry: Answered) -> tuple[Choice, ...]:
+def _choices(item: Item, entry: Answered) -> tuple[ScaleChoice, ...]:
     """The simplest list of choices that reads the item's cells as the item does."""
     if item.kind == "numeric":
         return ()
@@ -120,8 +120,10 @@ def _choices(item: Item, entry: Answered) -> tuple[Choice, ...]:
             {} if level == number_text(value) else {"en" if level.isascii() else "zh": level}
         )
         cells = tuple(word for word, means in item.spellings if means == value and word != key(level))
-        plain.append(Choice(value=value, aliases=tuple(w for w in cells if w != number_text(value)), **title))
-        coded.append(Choice(value=value, codes=cells or (key(level),), **title))
+        plain.append(
+            ScaleChoice(value=value, aliases=tuple(w for w in cells if w != number_text(value)), **title)
+        )
+        coded.append(ScaleChoice(value=value, codes=cells or (key(level),), **title))
     candidates = (*[entry.choices] * item.declared, *[()] * (item.levels == ("0", "1")), tuple(plain))
     for choices in candidates:
         probe = item_of_entry(item.name, ScaleItem(code="", kind=item.kind, choices=choices))

@@ -36,7 +36,7 @@ class Named:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Choice(Named):
+class ScaleChoice(Named):
     """One answer. A data file holds its `value` or any of its `names`."""
 
     value: float
@@ -72,7 +72,7 @@ class Condition:
 class Answered(Entry):
     """An entry whose column holds answers."""
 
-    choices: tuple[Choice, ...] = ()  # rising; none if numeric, or if binary and answered 0/1, 有/无, ...
+    choices: tuple[ScaleChoice, ...] = ()  # rising; none if numeric, or if a plain yes or no
     missing: tuple[str, ...] = ()  # codes that mean missing, besides the scale's own
     blank: str = ""  # "no" or "missing"; otherwise the cells decide
     listed_in: str = ""  # the column that lists it, if it has none of its own
@@ -217,10 +217,10 @@ def scale_from_fields(fields: dict[str, Any]) -> Scale:
 
     def item(choices: Any = (), applies_to: Any = None, **rest: Any) -> ScaleItem:
         condition = applies_to and Condition(**applies_to)
-        return ScaleItem(choices=tuple(Choice(**each) for each in choices), applies_to=condition, **rest)
+        return ScaleItem(choices=tuple(ScaleChoice(**each) for each in choices), applies_to=condition, **rest)
 
     def syndrome(choices: Any = (), **rest: Any) -> Syndrome:
-        return Syndrome(choices=tuple(Choice(**each) for each in choices), **rest)
+        return Syndrome(choices=tuple(ScaleChoice(**each) for each in choices), **rest)
 
     one = {"title": Named, "description": Named, "identifier": Entry}
     many: dict[str, Any] = {

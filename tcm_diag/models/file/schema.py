@@ -26,7 +26,9 @@ SCHEMA = {
         "data.codebook:Codebook",
         "items labels time splits roles row_a_syndrome titles dimensions gates order",
     ),
-    "Split": Stored("data.codebook:Split", "columns parts pair separators terms codes missing blank others"),
+    "Split": Stored(
+        "data.codebook:ColumnSplit", "columns parts pair separators terms codes missing blank others"
+    ),
     # Parts of several models
     "Design": Stored("selection.design:Design", "items levels"),
     "Scaling": Stored("models.scaling:Scaling", "design origins units"),

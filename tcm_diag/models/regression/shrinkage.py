@@ -15,7 +15,7 @@ from scipy.special import chdtri, expit
 from tcm_diag.arrays import Floats
 from tcm_diag.data.study import Study
 from tcm_diag.models.regression.linear import CoxRisk, Linear
-from tcm_diag.selection.choice import Choice
+from tcm_diag.selection.choice import Selection
 from tcm_diag.selection.fitting.likelihoods import Cox, Logistic
 from tcm_diag.selection.univariate import SCREEN_LEVEL
 
@@ -23,7 +23,7 @@ _LEAST_FACTOR = 0.05  # above 0, so that the order of the risks stands
 _NEAR_MISS = 0.5  # df for each chosen item: a real effect sits at the threshold more often than noise does
 
 
-def shrunk(study: Study, found: Choice) -> Linear:
+def shrunk(study: Study, found: Selection) -> Linear:
     """The chosen model, fit to predict, with its baseline risk refitted.
 
     A regression's fitted risks will do to choose a cut-off on, so they are its training scores.
@@ -41,7 +41,7 @@ def shrunk(study: Study, found: Choice) -> Linear:
     return replace(model, intercept=intercept, training_scores=scores, notes=tuple(found.notes))
 
 
-def shrinkage_factor(found: Choice) -> float:
+def shrinkage_factor(found: Selection) -> float:
     if not len(found.design):
         return 1.0
     regression = found.regression

@@ -16,7 +16,7 @@ from tcm_diag.options import Settings
 from tcm_diag.problems import InputError
 from tcm_diag.result import Result
 from tcm_diag.selection.univariate import require_items
-from tcm_diag.validation.loop import resample, tally
+from tcm_diag.validation.loop import resample, tally_notes
 from tcm_diag.validation.splits import Split, hold_outs
 from tcm_diag.workflows.calibration import text
 from tcm_diag.workflows.calibration.tables import HeldOut, RiskTables, selection
@@ -56,7 +56,7 @@ def run(call: Call) -> Result:
     tables |= {"splits": figures} | risks.pooled()
 
     notes = giveaway_notes(tables["summary"]) + text.notes(study, figures, reading)
-    notes += tally([fit.notes for fit in fits])
+    notes += tally_notes([fit.notes for fit in fits])
     left = [note for fit in fits for note in fit.notes]
     methods = text.methods(
         study, repeats, text.describe_fitting(study, names, curves, screens, settings, left)

@@ -43,15 +43,13 @@ def methods(tables: dict[str, pd.DataFrame], revisits: bool) -> list[Message]:
         Message("Categories and grades were given as n (%)."): forms - {"mean", "median"},
         Message(
             "Measurements were given as mean ± SD, or as median (P25, P75) if their skewness within the "
-            "groups "
-            "was beyond ±1 or some lay outside the limits of measurement."
+            "groups was beyond ±1 or some lay outside the limits of measurement."
         ): forms & {"mean", "median"},
         Message(
             "Categories were compared by Pearson's chi-square test. A 2 × 2 table had Yates' correction if "
-            "an "
-            "expected count was below 5, and Fisher's exact test below 40 patients or an expected count of "
-            "1; a "
-            "larger table had Fisher's test if an expected count was below 1 or over a fifth were below 5."
+            "an expected count was below 5, and Fisher's exact test below 40 patients or an expected count "
+            "of 1; a larger table had Fisher's test if an expected count was below 1 or over a fifth were "
+            "below 5."
         ): tests & {"chi-square", "yates", "fisher", "fisher-sampled"},
         Message("Means were compared by Welch's t test."): "t" in tests,
         Message("Means were compared by Welch's analysis of variance."): "anova" in tests,
@@ -67,8 +65,7 @@ def methods(tables: dict[str, pd.DataFrame], revisits: bool) -> list[Message]:
         ].any(),
         Message(
             "Event-free survival was estimated by the Kaplan-Meier method, and median follow-up by the "
-            "reverse "
-            "Kaplan-Meier method."
+            "reverse Kaplan-Meier method."
         ): "follow_up" in tables,
         Message("Curves were compared by the log-rank test."): "p" in tables.get("follow_up", ()),
         Message("These tests were two-sided at 0.05, and not adjusted for their number."): tests - {"none"},

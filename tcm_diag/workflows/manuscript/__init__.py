@@ -22,9 +22,8 @@ COMMAND = Command(
     __name__,
     question=Message("What do the methods and results of my paper say?"),
     help=Message(
-        "Write a whole study's methods and results in Word.\nIt describes the patients, builds and "
-        "validates a "
-        "model, and saves the report with its tables, figures, model, form and codebook."
+        "Write a whole study's methods and results in Word.\nIt describes the patients, builds and validates "
+        "a model, and saves the report with its tables, figures, model, form and codebook."
     ),
     title=Message("Methods and results"),
     options=(

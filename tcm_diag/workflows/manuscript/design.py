@@ -24,8 +24,7 @@ def design_sentences(sets: Sets, one_outcome: bool) -> dict[str, list[Message]]:
     held_out = [
         Message(
             "Nothing was learned from these patients: the model and its cut-offs were fixed on the training "
-            "set "
-            "and applied to them unchanged."
+            "set and applied to them unchanged."
         )
     ]
     return {
@@ -74,8 +73,7 @@ def _missing(study: Study) -> Message:
         return Message("The data that built the model had no missing answers.")
     return Message(
         "In the data that built the model, {cells:.1%} of the answers were missing, and {rows:.1%} of the "
-        "records "
-        "lacked at least one. Their handling is described with the model.",
+        "records lacked at least one. Their handling is described with the model.",
         cells=gaps.mean(),
         rows=gaps.any(axis=1).mean(),
     )

@@ -37,8 +37,7 @@ def document(words: Wording) -> Document:
     paper.write(
         Message(
             "Marked gaps are what only you know. Every other sentence was made from the figures in the "
-            "tables; "
-            "read each before you sign it."
+            "tables; read each before you sign it."
         )
     )
     add_notes(paper.document, Message("Notes"))
@@ -107,8 +106,7 @@ def _front(paper: Paper) -> None:
         Gap(
             Message(
                 "the clinical problem, earlier models, whom this one is for, any known inequalities in "
-                "health, and "
-                "the aims"
+                "health, and the aims"
             )
         )
     )
@@ -119,9 +117,8 @@ def _back(paper: Paper) -> None:
     paper.write(
         Gap(
             Message(
-                "what the results mean beside earlier studies; how the model would be used and by whom, "
-                "also when "
-                "answers are missing; its limitations; and what to study next"
+                "what the results mean beside earlier studies; how the model would be used and by whom, also "
+                "when answers are missing; its limitations; and what to study next"
             )
         )
     )
@@ -134,8 +131,7 @@ def _back(paper: Paper) -> None:
         Gap(
             Message(
                 "funding, competing interests, the protocol and registration, access to the data and code, "
-                "and any "
-                "involvement of patients or the public"
+                "and any involvement of patients or the public"
             )
         )
     )

@@ -123,8 +123,7 @@ def _all_syndromes(paper: Paper, part: Part) -> None:
         figures = {name: estimate(view.frame.iloc[0], name) for name in ("average_precision", "hamming_loss")}
         sentence = Message(
             "Over all the syndromes together, the validation set's average precision was "
-            "{average_precision}, "
-            "and its Hamming loss {hamming_loss}.",
+            "{average_precision}, and its Hamming loss {hamming_loss}.",
             **figures,
         )
         paper.report(
@@ -200,8 +199,7 @@ def _decision(words: Wording) -> list[Message]:
         sentences.append(
             Message(
                 "{where}, the model's estimated net benefit was above treating all or none at thresholds "
-                "from "
-                "{low:.2f} to {high:.2f}.",
+                "from {low:.2f} to {high:.2f}.",
                 where=_WHERE[name],
                 low=low,
                 high=high,

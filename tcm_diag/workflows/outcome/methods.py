@@ -49,7 +49,7 @@ def describe_fits(
     return sentences + describe_detours(notes) + _describe_gaps(models, study)
 
 
-def describe_cutoff(rule: str | float | None) -> Message:
+def describe_risk_cutoff(rule: str | float | None) -> Message:
     rule = DEFAULT_CUTOFF if rule is None else rule
     if rule == "youden":
         return Message("The cut-off maximised Youden's J in the training patients.")

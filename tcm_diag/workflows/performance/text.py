@@ -9,8 +9,7 @@ def describe_cutoffs(rule: str | float) -> Message:
     if rule == "prevalence":
         return Message(
             "Each cut-off was set on the training patients' held-out scores, so that as many were diagnosed "
-            "as "
-            "were cases."
+            "as were cases."
         )
     if rule == "youden":
         return Message("Each cut-off maximised Youden's index on the training patients' held-out scores.")
@@ -22,8 +21,7 @@ def describe_performance(study: Study, cross_validated: bool) -> list[Message]:
     sentences = [
         Message(
             "The 95% intervals were DeLong's for the AUC, Wilson's for sensitivity, specificity and "
-            "predictive "
-            "values, and large-sample ones for Cohen's kappa.",
+            "predictive values, and large-sample ones for Cohen's kappa.",
             cites=["DeLong 1988"],
         )
     ]

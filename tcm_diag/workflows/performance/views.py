@@ -49,8 +49,7 @@ def performance_views(
             notes=[
                 Message(
                     "Ideally the slope is 1 and the intercept 0. A slope below 1 means that the "
-                    "probabilities "
-                    "are too extreme, and an intercept above 0 that they are too low."
+                    "probabilities are too extreme, and an intercept above 0 that they are too low."
                 )
             ],
             headings={"hl_p": Message("Goodness-of-fit p")},

@@ -29,7 +29,7 @@ CRITERIA = {
 _HANDFUL = 10
 
 
-class Entry(NamedTuple):
+class SummaryRow(NamedTuple):
     """One row of a summary."""
 
     model: str
@@ -46,7 +46,7 @@ class Scoreboard:
     """
 
     def __init__(
-        self, study: Study, entries: list[Entry], splits: list[Split], fits: Sequence[Sequence[FoldFit]]
+        self, study: Study, entries: list[SummaryRow], splits: list[Split], fits: Sequence[Sequence[FoldFit]]
     ) -> None:
         self.study, self.entries, self.splits, self.fits = study, entries, splits, fits
         scores = [np.array([fit.scores for fit in fold]) for fold in fits]

@@ -5,7 +5,7 @@ import pyreadstat
 import pytest
 
 from tcm_diag import InputError, draft_scale, load_scale, read_study, simulate, write_template
-from tcm_diag.data.scales.scale import Choice, Scale, ScaleItem, Syndrome
+from tcm_diag.data.scales.scale import Scale, ScaleChoice, ScaleItem, Syndrome
 
 
 def drop_downs(book):
@@ -72,7 +72,9 @@ def test_awkward_names_and_choices_stay_text_and_read_back(tmp_path):
     answers = {"=1+1": ["red, dry", 'a "pale" one', "dark"], "long": [f"{c * 40} tea" for c in "abcdefgh"]}
     items = tuple(
         ScaleItem(
-            code=code, kind="categorical", choices=tuple(Choice(value=i, en=t) for i, t in enumerate(texts))
+            code=code,
+            kind="categorical",
+            choices=tuple(ScaleChoice(value=i, en=t) for i, t in enumerate(texts)),
         )
         for code, texts in answers.items()
     )

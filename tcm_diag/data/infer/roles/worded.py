@@ -94,8 +94,7 @@ def _people(answers: Answers, context: Context, named: bool, coded: bool) -> Dec
         )
     question = Message(
         "Column {column} of {file} holds {count} different values, each in a few rows, as names or numbers "
-        "of "
-        "patients would. What is it?",
+        "of patients would. What is it?",
         column=column.name,
         file=context.table.source,
         count=count,

@@ -9,7 +9,7 @@ from tcm_diag.models.catalogue import SEVERAL_MODELS as SEVERAL_MODELS
 from tcm_diag.option import Option
 from tcm_diag.options import SETTINGS as SETTINGS
 from tcm_diag.values import Choice as Choice
-from tcm_diag.values import Column as Column
+from tcm_diag.values import ColumnName as ColumnName
 from tcm_diag.values import Either as Either
 from tcm_diag.values import Input
 from tcm_diag.values import Several as Several

@@ -33,7 +33,7 @@ class Tested(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Run:
+class SchemeRun:
     """One scheme under one protocol."""
 
     folds: str
@@ -51,7 +51,7 @@ def run_schemes(
     rule: str | float,
     settings: Settings,
     progress: Progress | None,
-) -> list[Run]:
+) -> list[SchemeRun]:
     """Every scheme under every protocol's learner. Only the nested one has use for a spare scheme."""
     plan = {
         protocol: [scheme for scheme in schemes if protocol == "nested" or scheme.name != SPARE]
@@ -69,7 +69,7 @@ def run_schemes(
             fits = resample(work, study, scheme.needed, settings.jobs, report, gaps=True)
             seconds, done = time.perf_counter() - start, done + len(fits)
             tested = [fits[stand_in] for stand_in in scheme.stand_ins]
-            runs.append(Run(scheme.name, protocol, scheme.splits, tested, apparent, seconds))
+            runs.append(SchemeRun(scheme.name, protocol, scheme.splits, tested, apparent, seconds))
     return runs
 
 

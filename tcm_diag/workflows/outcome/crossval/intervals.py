@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from tcm_diag.data.study import Study
-from tcm_diag.workflows.outcome.crossval.fits import Run
+from tcm_diag.workflows.outcome.crossval.fits import SchemeRun
 from tcm_diag.workflows.outcome.crossval.schemes import (
     BOOTSTRAP,
     HOLDOUT,
@@ -37,7 +37,7 @@ class _HoldOuts(Predictions):
         return super().inflation * (1 + (HOLDOUT_PARTS - 1) / self.hold_outs) / HOLDOUT_PARTS
 
 
-def held_out_predictions(study: Study, runs: Sequence[Run]) -> dict[str, Predictions]:
+def held_out_predictions(study: Study, runs: Sequence[SchemeRun]) -> dict[str, Predictions]:
     """By scheme, for those of the nested runs that hold patients out."""
     nested = {run.folds: run for run in runs if run.protocol == "nested" and run.folds != BOOTSTRAP}
     lender, found = nested[lending(list(nested))], {}

@@ -6,7 +6,7 @@ from tcm_diag.data.study import Study
 from tcm_diag.models.outcome import DEFAULT_CUTOFF, default_model, outcome_learner
 from tcm_diag.problems import InputError
 from tcm_diag.result import Result
-from tcm_diag.validation.loop import tally
+from tcm_diag.validation.loop import tally_notes
 from tcm_diag.workflows.command import Call
 from tcm_diag.workflows.common import make_result
 from tcm_diag.workflows.follow_up import allowing_for_censoring
@@ -42,7 +42,7 @@ def run(call: Call) -> Result:
     ]
     methods = text.methods(study, arguments, settings, [note for notes in left for note in notes])
     notes = giveaway_notes(tables["summary"]) + unused_time_notes(study, call.reading) + subgroup_notes(study)
-    notes += text.notes(names, tables) + tally(left)
+    notes += text.notes(names, tables) + tally_notes(left)
     findings = text.findings(study, tables, arguments)
     result = make_result(call, study, arguments, protocols_apart(tables, "folds"), findings, methods, notes)
     if model == "lasso":

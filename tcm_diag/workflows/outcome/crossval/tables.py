@@ -15,7 +15,7 @@ from tcm_diag.metrics.diagnosis import diagnostic_rates
 from tcm_diag.metrics.roc import auc, auc_interval, roc_curve
 from tcm_diag.metrics.sample import count_patients
 from tcm_diag.workflows.follow_up import truth_column
-from tcm_diag.workflows.outcome.crossval.fits import Run
+from tcm_diag.workflows.outcome.crossval.fits import SchemeRun
 from tcm_diag.workflows.outcome.crossval.intervals import held_out_predictions, with_intervals
 from tcm_diag.workflows.outcome.crossval.schemes import BOOTSTRAP, HOLDOUT, LOO, SPARE
 from tcm_diag.workflows.outcome.crossval.spread import fold_means, spread, summary
@@ -24,7 +24,7 @@ from tcm_diag.workflows.performance.tables import curve_tables, labels_table
 METRICS = ["accuracy", "sensitivity", "specificity", "auc"]
 
 
-def crossval_tables(study: Study, runs: Sequence[Run], rule: str | float) -> dict[str, pd.DataFrame]:
+def crossval_tables(study: Study, runs: Sequence[SchemeRun], rule: str | float) -> dict[str, pd.DataFrame]:
     """Each table has the same columns whichever schemes ran, and is empty if none of them fills it."""
     parts, outcomes = defaultdict(list), _Outcomes(study)
     for run in runs:
@@ -86,7 +86,7 @@ class _Outcomes:
         return found
 
 
-def _tables_of(outcomes: _Outcomes, run: Run, rule: str | float) -> Iterator[tuple[str, pd.DataFrame]]:
+def _tables_of(outcomes: _Outcomes, run: SchemeRun, rule: str | float) -> Iterator[tuple[str, pd.DataFrame]]:
     figures = outcomes.summarised
     yield "selection", _selection(outcomes.study, run)
     if run.folds == BOOTSTRAP:
@@ -122,7 +122,7 @@ def _tables_of(outcomes: _Outcomes, run: Run, rule: str | float) -> Iterator[tup
     yield "spread", spread(values[..., : len(outcomes.metrics)], outcomes.metrics, run.folds == HOLDOUT)
 
 
-def _cutoffs(outcomes: _Outcomes, run: Run, rule: str | float) -> list[float]:
+def _cutoffs(outcomes: _Outcomes, run: SchemeRun, rule: str | float) -> list[float]:
     """Each fit's own cut-off; under the paper's protocol, the one that suits its test patients best."""
     if run.protocol == "nested" or not isinstance(rule, str):
         return [fit.cutoff for fit in run.tested]
@@ -141,7 +141,7 @@ def _cutoffs(outcomes: _Outcomes, run: Run, rule: str | float) -> list[float]:
     ]
 
 
-def _tested(run: Run, cutoffs: list[float]) -> dict[str, Any]:
+def _tested(run: SchemeRun, cutoffs: list[float]) -> dict[str, Any]:
     """Columns with a row for each time that a patient was tested. `place` is their position in the study."""
     sizes = [len(split.test) for split in run.splits]
     return {
@@ -177,7 +177,7 @@ def _roc(outcomes: _Outcomes, tested: dict[str, Any], each_fold: bool) -> pd.Dat
     return pd.DataFrame({"fold": folds, "fpr": fpr, "tpr": tpr}).dropna()
 
 
-def _optimism(outcomes: _Outcomes, run: Run) -> pd.DataFrame:
+def _optimism(outcomes: _Outcomes, run: SchemeRun) -> pd.DataFrame:
     """For each resample, how much better its model does on it than on the study (Harrell et al. 1996)."""
     fits = list(zip(run.splits, run.tested, strict=True))
     own = (outcomes.figures(split.train, fit.scores[split.train], fit.cutoff) for split, fit in fits)
@@ -185,7 +185,7 @@ def _optimism(outcomes: _Outcomes, run: Run) -> pd.DataFrame:
     return pd.DataFrame(own) - pd.DataFrame(whole)
 
 
-def _selection(study: Study, run: Run) -> pd.DataFrame:
+def _selection(study: Study, run: SchemeRun) -> pd.DataFrame:
     """The share of fits that use each item, commonest first."""
     uses = np.bincount(np.concatenate([fit.used for fit in run.tested]), minlength=len(study.items))
     table = pd.DataFrame({"item": study.item_names, "share": uses / len(run.tested)})

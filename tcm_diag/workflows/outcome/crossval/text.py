@@ -11,7 +11,7 @@ from tcm_diag.durations import duration
 from tcm_diag.messages import Message
 from tcm_diag.options import Settings
 from tcm_diag.workflows.outcome.crossval.schemes import BOOTSTRAP, LOO, leading, scheme_title
-from tcm_diag.workflows.outcome.methods import describe_cutoff, describe_grouping, describe_outcome_model
+from tcm_diag.workflows.outcome.methods import describe_grouping, describe_outcome_model, describe_risk_cutoff
 from tcm_diag.workflows.performance.refitting import WIDENED
 from tcm_diag.workflows.performance.text import describe_performance
 
@@ -90,7 +90,7 @@ def methods(
     model, names = arguments["model"], arguments["folds"]
     sentences = [
         *describe_outcome_model(model, study, settings, notes),
-        describe_cutoff(arguments["cutoff"]),
+        describe_risk_cutoff(arguments["cutoff"]),
         Message(
             "The {model} model was assessed by {schemes}, with all of these steps redone on each training "
             "part.",

@@ -9,7 +9,7 @@ from tcm_diag.models.regression.shrinkage import shrunk
 from tcm_diag.problems import InputError
 from tcm_diag.result import Result
 from tcm_diag.selection.censoring import weighted
-from tcm_diag.selection.choice import Choice
+from tcm_diag.selection.choice import Selection
 from tcm_diag.selection.cox import cox_screen
 from tcm_diag.selection.fitting.likelihoods import Likelihood, Logistic
 from tcm_diag.selection.methods import describe_cox, describe_detours, describe_stepwise
@@ -41,7 +41,7 @@ def run(call: Call) -> Result:
     settings = call.settings
     study = weighted(open_outcome(call["data"], call.reading, settings))
     name = call["model"] or default_model(study)
-    found: Choice
+    found: Selection
     outcome: Likelihood
     if name == "cox":
         _require_events(study)

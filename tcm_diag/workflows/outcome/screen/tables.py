@@ -14,7 +14,7 @@ from tcm_diag.metrics.diagnosis import diagnostic_rates
 from tcm_diag.metrics.roc import auc_interval
 from tcm_diag.models.regression.linear import CoxRisk, Linear
 from tcm_diag.options import Settings
-from tcm_diag.selection.choice import Choice
+from tcm_diag.selection.choice import Selection
 from tcm_diag.selection.cox import CoxScreen
 from tcm_diag.selection.design import Design
 from tcm_diag.selection.fitting.likelihoods import Likelihood
@@ -27,7 +27,7 @@ from tcm_diag.selection.univariate import named, univariate_tests
 INTERCEPT = "(Intercept)"
 
 
-def univariate_table(study: Study, found: Choice, settings: Settings) -> pd.DataFrame:
+def univariate_table(study: Study, found: Selection, settings: Settings) -> pd.DataFrame:
     tests = found.tests
     return pd.DataFrame(
         {
@@ -104,7 +104,7 @@ def missing_table(study: Study, seed: int) -> pd.DataFrame:
     return table.assign(test=tests.test.tolist(), statistic=tests.statistic, p=tests.p)
 
 
-def summary_table(study: Study, found: Choice, outcome: Likelihood, model: Linear) -> pd.DataFrame:
+def summary_table(study: Study, found: Selection, outcome: Likelihood, model: Linear) -> pd.DataFrame:
     """Events per variable, and how the shrunk model does on the patients that it was built on."""
     y, scores = study.Y[:, 0], model.predict(study.X)[:, 0]
     summary = {

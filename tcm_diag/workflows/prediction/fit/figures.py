@@ -59,8 +59,7 @@ def _nomograms(words: Wording) -> Iterator[Plan]:
             Message("Nomogram for {label}.", label=words.title(label)),
             Message(
                 "Each answer's points are read on the top ruler, and their total gives the probability on "
-                "the "
-                "bottom one."
+                "the bottom one."
             ),
         ]
         if len(parts) > 1:

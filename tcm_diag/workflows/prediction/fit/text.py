@@ -12,10 +12,10 @@ from tcm_diag.models.points.scale import scales_of
 from tcm_diag.workflows.calibration.text import describe_fitting
 from tcm_diag.workflows.follow_up import describe_follow_up
 from tcm_diag.workflows.outcome.methods import (
-    describe_cutoff,
     describe_fits,
     describe_grouping,
     describe_outcome_model,
+    describe_risk_cutoff,
 )
 from tcm_diag.workflows.performance.refitting import WIDENED
 from tcm_diag.workflows.performance.text import describe_cutoffs, describe_performance
@@ -104,7 +104,7 @@ def methods(recipe: Recipe, model: Model, study: Study, fit_notes: Sequence[Mess
         sentences = describe_follow_up(study, [name]) + describe_fits([name], study, settings, fit_notes)
     if scales_of(model.predictor):
         return [*sentences, _describe_threshold(recipe.rule)]
-    return [*sentences, (describe_cutoff if recipe.one_outcome else describe_cutoffs)(recipe.rule)]
+    return [*sentences, (describe_risk_cutoff if recipe.one_outcome else describe_cutoffs)(recipe.rule)]
 
 
 def _describe_threshold(rule: str | float) -> Message:
@@ -126,8 +126,7 @@ def validation_methods(study: Study, folds: int, by_length: bool) -> list[Messag
     sentences = [
         Message(
             "The model was tested by stratified {folds}-fold cross-validation, in which every step of "
-            "fitting, "
-            "from the choice of items to the cut-offs, was repeated on the training folds alone.",
+            "fitting, from the choice of items to the cut-offs, was repeated on the training folds alone.",
             folds=folds,
         ),
         *describe_grouping(study),

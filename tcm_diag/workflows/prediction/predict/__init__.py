@@ -3,7 +3,7 @@
 from tcm_diag import options
 from tcm_diag.messages import Message
 from tcm_diag.option import Option
-from tcm_diag.values import Column, Input, Switch
+from tcm_diag.values import ColumnName, Input, Switch
 from tcm_diag.workflows.command import Command
 
 MODEL_FILE = Option(
@@ -42,7 +42,7 @@ COMMAND = Command(
     ),
     reading=(
         options.LABELS.but(
-            kind=Column(), help=Message("One column that lists each patient's true syndromes.")
+            kind=ColumnName(), help=Message("One column that lists each patient's true syndromes.")
         ),
         *(
             options.ID,

@@ -13,7 +13,7 @@ from tcm_diag.models.catalogue import CATALOGUE, learner, settings_of
 from tcm_diag.options import Settings
 from tcm_diag.result import Result
 from tcm_diag.selection.univariate import require_items
-from tcm_diag.validation.loop import resample, tally
+from tcm_diag.validation.loop import resample, tally_notes
 from tcm_diag.validation.splits import k_fold
 from tcm_diag.workflows.command import Call
 from tcm_diag.workflows.common import cooccurrence, make_result
@@ -22,7 +22,7 @@ from tcm_diag.workflows.outcome.methods import describe_fits, describe_grouping
 from tcm_diag.workflows.performance.refitting import FoldFit, fit_fold
 from tcm_diag.workflows.performance.text import subgroup_notes
 from tcm_diag.workflows.syndromes import shared
-from tcm_diag.workflows.syndromes.scoreboard import CRITERIA, Entry, Scoreboard
+from tcm_diag.workflows.syndromes.scoreboard import CRITERIA, Scoreboard, SummaryRow
 
 
 def run(call: Call) -> Result:
@@ -36,7 +36,9 @@ def run(call: Call) -> Result:
     fits = resample(work, study, splits, call["jobs"], call.progress, gaps=True)
     fold_notes = [[note for fit in fold for note in fit.notes] for fold in fits]
     ranking = [name for name in names if CATALOGUE[name].ranks_items]
-    entries = [Entry(name, settings.method, k) if name in ranking else Entry(name) for name in names]
+    entries = [
+        SummaryRow(name, settings.method, k) if name in ranking else SummaryRow(name) for name in names
+    ]
     board = Scoreboard(study, entries, splits, fits)
 
     best, everyone = board.best(range(len(names))), list(range(len(names)))
@@ -54,7 +56,7 @@ def run(call: Call) -> Result:
         *shared.describe_validation(study, folds, repeats, rule, board.criterion),
     ]
     notes = capped if "k" in settings_of(names) else []
-    notes += subgroup_notes(study) + board.notes(best) + tally(fold_notes)
+    notes += subgroup_notes(study) + board.notes(best) + tally_notes(fold_notes)
     recorded = call.recorded(names, cutoff=rule, **({"k": k} if "k" in settings_of(names) else {}))
     return make_result(call, study, recorded, tables, _findings(board, best), methods, notes)
 

@@ -18,7 +18,7 @@ from tcm_diag.options import Settings
 from tcm_diag.selection.censoring import known_outcomes
 from tcm_diag.selection.ranking import Ranking, rank_items
 from tcm_diag.workflows.performance.refitting import FoldFit, fit_fold, training_figures
-from tcm_diag.workflows.syndromes.scoreboard import Entry
+from tcm_diag.workflows.syndromes.scoreboard import SummaryRow
 
 
 @dataclass(frozen=True)
@@ -30,13 +30,18 @@ class FoldWork:
     tune: bool
     rule: str | float  # for cut-offs
 
-    def entries(self, n_items: int) -> list[Entry]:
+    def entries(self, n_items: int) -> list[SummaryRow]:
         protocols = ["paper", "nested"] if self.ranked_first else ["nested"]
         return [
-            *(Entry("real", m, int(k), p) for p in protocols for m in self.methods for k in self.sizes[::-1]),
-            *[Entry("real-tuned", self.settings.method, self.settings.k)] * self.tune,
-            Entry("mlknn", k=n_items),
-            Entry("prevalence"),
+            *(
+                SummaryRow("real", m, int(k), p)
+                for p in protocols
+                for m in self.methods
+                for k in self.sizes[::-1]
+            ),
+            *[SummaryRow("real-tuned", self.settings.method, self.settings.k)] * self.tune,
+            SummaryRow("mlknn", k=n_items),
+            SummaryRow("prevalence"),
         ]
 
     def __call__(self, train: Study, test: Floats) -> list[FoldFit]:

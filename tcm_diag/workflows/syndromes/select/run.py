@@ -170,8 +170,7 @@ def _methods(methods: list[str], settings: Settings, resamples: int, study: Stud
         sentences.append(
             Message(
                 "For ranking, a missing answer was replaced by the median or the commonest category; shares "
-                "and "
-                "odds ratios used the answers that were given."
+                "and odds ratios used the answers that were given."
             )
         )
     sentences.append(
@@ -185,10 +184,9 @@ def _methods(methods: list[str], settings: Settings, resamples: int, study: Stud
         sentences.append(
             Message(
                 "Stability was the share of {resamples} random halves of the patients in which an item was "
-                "kept. "
-                "In a permutation test, as many of the top items were marked as outscored every item in all "
-                "{resamples} shuffles of the labels; by chance alone, one syndrome in {odds} would have a "
-                "mark.",
+                "kept. In a permutation test, as many of the top items were marked as outscored every item "
+                "in all {resamples} shuffles of the labels; by chance alone, one syndrome in {odds} would "
+                "have a mark.",
                 resamples=resamples,
                 odds=resamples + 1,
             )
