@@ -14,7 +14,7 @@ from tcm_diag import Study, crossval, read_study
 from tcm_diag.metrics import auc
 from tcm_diag.metrics.concordance import harrell_c
 from tcm_diag.metrics.diagnosis import diagnostic_rates
-from tcm_diag.models.outcome import default_model, fit_outcome
+from tcm_diag.models.outcome import default_model, outcome_learner, with_cutoff
 from tcm_diag.options import Settings
 
 FIGURES = ["auc", "sensitivity", "specificity", "accuracy", "c_index"]
@@ -59,7 +59,9 @@ SCENARIOS: dict[str, tuple[int, Draw]] = {
 
 
 def true_figures(study: Study, model: str | None, fresh: Study) -> dict[str, float]:
-    predictor, cutoff = fit_outcome(model or default_model(study), study.in_canonical_order(), Settings())
+    predictor, cutoff = with_cutoff(
+        outcome_learner(model or default_model(study)), study.in_canonical_order(), Settings()
+    )
     y, risks = fresh.Y[:, 0], predictor.predict(fresh.X)[:, 0]
     figures = diagnostic_rates(y, risks >= cutoff) | {"auc": auc(y, risks)}
     return figures | ({} if fresh.time is None else {"c_index": harrell_c(fresh.time, y, risks).value})

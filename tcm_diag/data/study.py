@@ -122,6 +122,16 @@ class Study:
         return np.arange(len(self)) if self.groups is None else np.unique(self.groups, return_inverse=True)[1]
 
     @property
+    def n_units(self) -> int:
+        """How many parts the rows can be divided into, with each patient and group kept whole."""
+        return len(self) if self.groups is None else len(np.unique(self.groups))
+
+    @property
+    def commonest_labels(self) -> Ints:
+        """The labels' positions, from the one that most rows have."""
+        return np.argsort(-self.Y.sum(axis=0), kind="stable")
+
+    @property
     def n_patients(self) -> int:
         """How many people the rows are of."""
         return len(self) if self.patients is None else len(np.unique(self.patients))

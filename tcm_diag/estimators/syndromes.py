@@ -91,7 +91,15 @@ class _RanksItems(TableClassifier):
     def _settings(self, study: Study) -> Settings:
         seed, jobs = seed_of(self.random_state), self.n_jobs or 1
         neighbors = _neighbours(self.n_neighbors, study)
-        return Settings(self.method, self.n_features, neighbors, self.smoothing, self.n_trees, seed, jobs)
+        return Settings(
+            method=self.method,
+            k=self.n_features,
+            neighbors=neighbors,
+            smoothing=self.smoothing,
+            trees=self.n_trees,
+            seed=seed,
+            jobs=jobs,
+        )
 
     def _learn_on_ranking(self, learner: Any, study: Study) -> Predictor:
         settings = self._settings(study)

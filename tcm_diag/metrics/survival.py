@@ -27,10 +27,6 @@ class Survival(NamedTuple):
         """The chance of no event until just before these times."""
         return np.append(1, self.survival)[self.times.searchsorted(times, "left")]
 
-    def at_risk_at(self, times: Any) -> Any:
-        """How many were followed for at least this long."""
-        return np.append(self.at_risk, 0)[self.times.searchsorted(times, "left")]
-
     def interval(self, times: Any) -> tuple[Any, Any]:
         """The 95% interval of `at`, from Greenwood's variance of its logarithm, as in R's `survfit`.
 

@@ -23,6 +23,7 @@ class ModelEntry:
     takes_gaps: bool = False  # otherwise missing answers are filled in for it
     takes_weights: bool = False  # otherwise its odds are corrected for censoring
     holds_patients: bool = False  # its file keeps training patients' answers
+    needs_screen: bool = True  # for one outcome, it gets only the items that pass the univariate screen
 
     @property
     def ranks_items(self) -> bool:
@@ -57,6 +58,7 @@ CATALOGUE = {
         lambda _: Message("The prevalence model gave every patient the prevalence in the training patients."),
         takes_gaps=True,
         takes_weights=True,
+        needs_screen=False,
     ),
     "mlknn": ModelEntry(
         Message("ML-kNN"),
@@ -109,6 +111,7 @@ CATALOGUE = {
         ),
         takes_gaps=True,
         takes_weights=True,
+        needs_screen=False,
     ),
     "logistic": ModelEntry(
         Message("Logistic"),
@@ -125,6 +128,7 @@ CATALOGUE = {
         _describe_lasso,
         takes_gaps=True,
         takes_weights=True,
+        needs_screen=False,
     ),
     "stepwise": ModelEntry(
         Message("Stepwise"),
@@ -132,6 +136,7 @@ CATALOGUE = {
         ("candidates", "keep"),
         takes_gaps=True,
         takes_weights=True,
+        needs_screen=False,
     ),
     "cox": ModelEntry(
         Message("Cox regression"),
@@ -139,6 +144,7 @@ CATALOGUE = {
         ("candidates", "keep", "ties"),
         takes_gaps=True,
         takes_weights=True,
+        needs_screen=False,
     ),
     "forest": ModelEntry(
         Message("Random forest"),

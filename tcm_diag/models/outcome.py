@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tcm_diag.data.study import Study
 from tcm_diag.models.base import Learner, Predictor, held_out_scores
-from tcm_diag.models.catalogue import learner
+from tcm_diag.models.catalogue import CATALOGUE, learner
 from tcm_diag.models.cutoffs import learn_cutoffs
 from tcm_diag.models.screened import fit_on_items
 from tcm_diag.options import Settings
@@ -14,7 +14,6 @@ from tcm_diag.selection.censoring import weighted
 from tcm_diag.selection.univariate import screen_items
 
 DEFAULT_CUTOFF = "youden"
-_CHOOSE_THEIR_OWN_ITEMS = ("stepwise", "cox", "lasso", "points", "prevalence")
 
 
 class Diagnosis(NamedTuple):
@@ -27,14 +26,9 @@ def default_model(study: Study) -> str:
     return "stepwise" if study.time is None else "cox"
 
 
-def fit_outcome(model: str, study: Study, settings: Settings, rule: str | float | None = None) -> Diagnosis:
-    """Fit a model to a study of one label in canonical order, with its gaps and its censored patients."""
-    return with_cutoff(outcome_learner(model), study, settings, rule)
-
-
 def is_screened(model: str) -> bool:
     """Whether the model sees only the items that pass the univariate screen."""
-    return model not in _CHOOSE_THEIR_OWN_ITEMS
+    return CATALOGUE[model].needs_screen
 
 
 def outcome_learner(model: str) -> Learner:

@@ -5,6 +5,7 @@ from tcm_diag.models.catalogue import MODEL_TITLES
 from tcm_diag.options import CALIBRATORS, METHODS, PROTOCOLS
 from tcm_diag.report.headings import COLUMNS
 
+INTERCEPT = "(Intercept)"  # in place of an item, in a table of terms
 YES, NO = Message("Yes"), Message("No")
 KINDS = {
     "binary": Message("Yes/no"),

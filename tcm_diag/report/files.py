@@ -26,6 +26,13 @@ SHEET_ROWS, SHEET_COLUMNS = 1_048_576, 16_384  # Excel's limits
 _FORMULA = re.compile(r"(?![+-]+\Z|[+-]\d*\.?\d+\Z)\s*[=+\-@]")
 
 
+def require_suffix(path: Place, *suffixes: str) -> None:
+    if Path(path).suffix.lower() not in suffixes:
+        raise InputError(
+            "{path} has the wrong ending. Give --out one of: {suffixes}", suffixes=suffixes, path=str(path)
+        )
+
+
 def check_replaceable(path: Place, force: bool, inputs: Iterable[Place] = ()) -> None:
     """Refuse a file that could not be written. Cheap, so call it before the work starts."""
     path = Path(path)

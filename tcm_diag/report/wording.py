@@ -11,7 +11,7 @@ import pandas as pd
 from tcm_diag.durations import duration, time_unit
 from tcm_diag.messages import Message, translate
 from tcm_diag.report.analysis import Analysis
-from tcm_diag.report.codes import CODES, NO, YES
+from tcm_diag.report.codes import CODES, INTERCEPT, NO, YES
 from tcm_diag.report.headings import COLUMNS, OF_AN_OUTCOME, SPREADS
 
 SIMULATED = Message("SIMULATED DATA: these are not real patients, and no figure here is clinical evidence.")
@@ -46,7 +46,6 @@ _VARIABLES = {
     "Item": "Variable",
     "issing answer": "issing value",
 }
-_INTERCEPT = "(Intercept)"
 _NAMES = ("label", "other", "item", "column")  # columns that hold the user's headers
 _NAMED_FIELDS = ("label", "labels", "outcome", "item", "items")
 _CODED_FIELDS = {"model": "model", "models": "model", "calibrator": "calibrator"}
@@ -161,7 +160,7 @@ class Wording:
             return self.say(YES if value else NO)
         if isinstance(value, Message):
             return self.say(value)
-        if (column, value) == ("item", _INTERCEPT):
+        if (column, value) == ("item", INTERCEPT):
             return self.say(Message("Intercept"))
         if column == "folds" and str(value).isdecimal():
             return self.say(Message("{count}-fold", count=value))
@@ -171,24 +170,10 @@ class Wording:
     def cell(self, column: str, value: Any) -> str:
         return self.both(value) if column in _NAMES else str(self.code(column, value))
 
-    def model(self, row: pd.Series, sized: bool = False, marked: bool = True) -> str:
-        """The name of a summary's row, such as "REAL-RF, 15 items"."""
-        name = self.cell("model", row["model"])
-        if row["model"] == "real":
-            name += f"-{row['method'].upper()}"
-            if sized:
-                name = self.say(Message("{model}, {k} items", model=name, k=row["k"]))
-        if marked and row["protocol"] == "paper":
-            return self.say(Message("{model}, chosen first (optimistic)", model=name))
-        return name
-
-    def pair(self, row: pd.Series) -> str:
-        return f"{self.cell('model', row['model'])} − {self.cell('model', row['against'])}"
-
     def term(self, row: pd.Series, alone: bool = False) -> str:
         """A regression's term. `alone` gives the item's title without the user's header."""
-        if row["item"] == _INTERCEPT:
-            return self.code("item", _INTERCEPT)
+        if row["item"] == INTERCEPT:
+            return self.code("item", INTERCEPT)
         item = self.title(row["item"]) if alone else self.both(row["item"])
         if pd.isna(row["level"]):
             return item

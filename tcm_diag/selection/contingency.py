@@ -30,12 +30,6 @@ class Tests(NamedTuple):
     p: Floats
 
 
-def table_test(counts: Array, seed: int = 0) -> tuple[str, float, float, float]:
-    """One table's test by name, its statistic, degrees of freedom and p. Empty lines are ignored."""
-    test, statistic, df, p = table_tests(np.asarray(counts, float)[None], seed)
-    return test[0], float(statistic[0]), float(df[0]), float(p[0])
-
-
 def table_tests(counts: Floats, seed: int = 0, patients: Array | None = None) -> Tests:
     """Test (tables, rows, columns) counts. `patients` is each table's number, where that is not its sum."""
     rows, columns = counts.sum(axis=2), counts.sum(axis=1)

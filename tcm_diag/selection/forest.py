@@ -27,7 +27,7 @@ def tree_seeds(settings: Settings, patients: int) -> list[Ints]:
 
 def bagged_together(study: Study) -> Ints | None:
     """The groups, if there are enough to resample. A row is not out of the bag while its twin visit is in."""
-    return study.units if study.groups is not None and study.units.max() + 1 >= _LEAST_GROUPS else None
+    return study.units if study.groups is not None and study.n_units >= _LEAST_GROUPS else None
 
 
 def permutation_importance(study: Study, settings: Settings) -> Floats:

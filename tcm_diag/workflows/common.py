@@ -22,6 +22,7 @@ from tcm_diag.data.study import Study
 from tcm_diag.data.words import YES_NO, is_number, key
 from tcm_diag.lazy import call_lazily
 from tcm_diag.messages import Message
+from tcm_diag.metrics.sample import count_patients
 from tcm_diag.problems import InputError
 from tcm_diag.report.analysis import BUILT_IN, Outcome
 from tcm_diag.report.layout import Layout
@@ -50,6 +51,22 @@ def wants_outcome_cohort(reading: dict[str, Any], one_outcome: bool) -> bool:
     if "outcome" in reading:
         return load_scale("gastritis").find(reading["outcome"]) is None
     return one_outcome and "labels" not in reading
+
+
+def possible_folds(call: Call, study: Study) -> int:
+    """The folds that were asked for or, by default, no more than there are patients or groups."""
+    return call.given.get("folds", max(2, min(call["folds"], study.n_units)))
+
+
+def case_counts(study: Study) -> list[int]:
+    """For each label, the patients who have it at any visit."""
+    return [count_patients(y, study.patients) for y in study.Y.T]
+
+
+def outcome_counts(study: Study) -> tuple[int, int]:
+    """Of the first label, the patients who have it and those known not to have it."""
+    y = study.Y[:, 0]
+    return count_patients(y, study.patients), count_patients(~y & ~study.censored, study.patients)
 
 
 def cooccurrence(study: Study) -> pd.DataFrame:

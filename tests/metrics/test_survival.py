@@ -12,13 +12,13 @@ RISK = ROW * 3 % 8 - TIME // 3
 
 def test_kaplan_meier_is_rs():
     curve, times = kaplan_meier(TIME, EVENT), [2, 5, 9]
-    assert curve.at_risk_at(times).tolist() == [36, 25, 11]
+    assert curve.at_risk[curve.times.searchsorted(times)].tolist() == [36, 25, 11]
     assert curve.at(times) == pytest.approx([0.9479166667, 0.6834508882, 0.3895580878])
     low, high = curve.interval(times)
     assert low == pytest.approx([0.8800940682, 0.5444418378, 0.2382858631])
     assert high == pytest.approx([1, 0.8579522809, 0.6368632272])
     assert [curve.quantile(share) for share in (0.25, 0.5, 0.75)] == [4, 9, 10]
-    assert (curve.at(0.5), curve.before(5), curve.at_risk_at(99)) == (1, curve.at(4), 0)
+    assert (curve.at(0.5), curve.before(5)) == (1, curve.at(4))
 
 
 def test_the_reverse_curve_puts_events_before_censorings():

@@ -8,8 +8,12 @@ from scipy import stats
 
 from tcm_diag import Study
 from tcm_diag.selection import contingency
-from tcm_diag.selection.contingency import table_test
+from tcm_diag.selection.contingency import table_tests
 from tcm_diag.selection.univariate import univariate_tests
+
+
+def table_test(counts):
+    return [figure[0] for figure in table_tests(np.asarray(counts, float)[None])]
 
 
 def result_of(table, seed=0):

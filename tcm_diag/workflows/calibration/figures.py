@@ -10,7 +10,6 @@ from tcm_diag.messages import Message
 from tcm_diag.report.figures.canvas import (
     BLUE,
     GREEN,
-    GREY,
     INK,
     ORANGE,
     VERMILION,
@@ -25,6 +24,7 @@ from tcm_diag.report.wording import Wording
 from tcm_diag.workflows.calibration.text import row_name
 from tcm_diag.workflows.outcome.crossval.figures import CHANCE
 from tcm_diag.workflows.performance.commonest import commonest
+from tcm_diag.workflows.performance.figures import TREAT_ALL, TREAT_NONE
 
 _CALIBRATORS: dict[str, Style] = {
     "none": {"color": ORANGE, "marker": "o"},
@@ -34,10 +34,7 @@ _CALIBRATORS: dict[str, Style] = {
 }
 _FLOOR: Style = {"color": INK, "marker": "o", "markerfacecolor": "white", "linestyle": ""}
 _MOST_LABELS = 6
-_POLICIES: dict[str, Style] = {
-    "all": {"color": GREY, "linestyle": "--", "linewidth": 0.9},
-    "none": {"color": INK, "linewidth": 0.7},
-}
+_POLICIES = {"all": TREAT_ALL, "none": TREAT_NONE}
 
 
 def figures(words: Wording) -> Iterator[Plan]:

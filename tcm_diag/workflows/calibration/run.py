@@ -66,7 +66,7 @@ def run(call: Call) -> Result:
 
 
 def _splits(study: Study, repeats: int, seed: int) -> list[Split]:
-    if (groups := int(study.units.max()) + 1) < _PARTS:
+    if (groups := study.n_units) < _PARTS:
         raise InputError(
             "An 80/20 split needs at least {least} groups, and there are {groups}. Leave out --group.",
             least=_PARTS,

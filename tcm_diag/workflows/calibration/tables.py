@@ -17,10 +17,10 @@ from tcm_diag.metrics.sample import count_patients
 from tcm_diag.parallel import run_all
 from tcm_diag.workflows.calibration.verdict import REJECTION_LEVEL, verdicts
 from tcm_diag.workflows.follow_up import truth_column
+from tcm_diag.workflows.performance.tables import THRESHOLDS
 
 FIGURES = ["auc", "hl_p", "ece", "mce", "ece_floor", "brier", "slope", "intercept"]
 KEYS = ["label", "model", "calibrator"]
-_THRESHOLDS = np.arange(1, 100) / 100
 _TESTS_A_PATIENT = 5  # are enough for a margin of error
 
 
@@ -119,8 +119,8 @@ class RiskTables:
         }
 
     def _decision(self, keys: dict[str, object], label: int, risks: Floats) -> pd.DataFrame:
-        benefit = calibration.net_benefit(self.study.Y[self._rows, label], risks, _THRESHOLDS, self._weights)
-        return pd.DataFrame(keys | {"threshold": _THRESHOLDS, "net_benefit": benefit})
+        benefit = calibration.net_benefit(self.study.Y[self._rows, label], risks, THRESHOLDS, self._weights)
+        return pd.DataFrame(keys | {"threshold": THRESHOLDS, "net_benefit": benefit})
 
 
 def selection(study: Study, kept: Bools) -> pd.DataFrame:

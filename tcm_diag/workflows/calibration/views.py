@@ -10,7 +10,7 @@ from tcm_diag.report.table import View
 from tcm_diag.report.wording import Wording
 from tcm_diag.workflows.calibration import verdict
 from tcm_diag.workflows.calibration.text import row_name
-from tcm_diag.workflows.performance.commonest import Commonest, commonest
+from tcm_diag.workflows.performance.commonest import Commonest, commonest, with_cases
 
 HEADINGS = {"verdict": Message("Calibration")}
 CODES = {
@@ -63,9 +63,6 @@ def views(words: Wording) -> Iterator[View]:
 
 def _headed(words: Wording, table: pd.DataFrame, shown: Commonest) -> pd.DataFrame:
     """The rows of the labels that are shown, each with its `heading`. A lone label needs none."""
-    headings = {
-        label: words.say(Message("{label} ({cases} cases)", label=words.both(label), cases=cases))
-        for label, cases in shown.cases.items()
-    }
+    headings = {label: with_cases(words, words.both(label), cases) for label, cases in shown.cases.items()}
     rows = shown.rows_of(table)
     return rows.assign(heading=rows["label"].map(headings) if len(headings) > 1 else "")

@@ -6,14 +6,14 @@ import pandas as pd
 from tcm_diag.data.item import Item
 from tcm_diag.data.study import Study
 from tcm_diag.data.words import NO, key
-from tcm_diag.workflows.describe.groups import Groups, commonest_first
+from tcm_diag.workflows.describe.groups import Groups
 
 JOINER = " + "
 
 
 def syndrome_counts(study: Study) -> pd.DataFrame:
     """From the commonest. `alone` counts the patients who have no other syndrome."""
-    order, single = commonest_first(study), study.Y.sum(axis=1) == 1
+    order, single = study.commonest_labels, study.Y.sum(axis=1) == 1
     cases = study.Y.sum(axis=0)[order]
     return pd.DataFrame(
         {
@@ -32,7 +32,7 @@ def syndromes_a_patient(study: Study) -> pd.DataFrame:
 
 def combinations(study: Study) -> pd.DataFrame:
     """Each set of two or more syndromes that some patients have, with no other, from the commonest."""
-    order = commonest_first(study)
+    order = study.commonest_labels
     names, Y = np.array(study.labels, object)[order], study.Y[:, order]
     absent, patients = np.unique(~Y[Y.sum(axis=1) > 1], axis=0, return_counts=True)
     table = pd.DataFrame(

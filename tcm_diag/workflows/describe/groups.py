@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 import pandas as pd
 
-from tcm_diag.arrays import Array, Bools, Ints
+from tcm_diag.arrays import Array, Bools
 from tcm_diag.data.study import Study
 from tcm_diag.problems import InputError
 
@@ -64,10 +64,6 @@ def one_visit_each(study: Study, seed: int) -> Study:
     return study.take(np.sort(order[np.unique(study.patients[order], return_index=True)[1]]))
 
 
-def commonest_first(study: Study) -> Ints:
-    return np.argsort(-study.Y.sum(axis=0), kind="stable")
-
-
 def by_outcome(study: Study) -> Groups:
     y, censored = study.Y[:, 0], study.censored
     return Groups.of(
@@ -78,7 +74,7 @@ def by_outcome(study: Study) -> Groups:
 
 def by_syndrome(study: Study) -> Groups:
     parts: list[tuple[str, Role, Bools]] = [
-        (study.labels[label], "syndrome", study.Y[:, label]) for label in commonest_first(study)
+        (study.labels[label], "syndrome", study.Y[:, label]) for label in study.commonest_labels
     ]
     if not parts:
         return Groups.of(len(study), [])

@@ -21,7 +21,6 @@ from tcm_diag.workflows.describe.groups import (
     by_answer,
     by_outcome,
     by_syndrome,
-    commonest_first,
     one_visit_each,
 )
 
@@ -79,7 +78,7 @@ def described(call: Call, visits: Study, grouping: Callable[[Study], Groups] | N
 
 def _with_labels_as_items(study: Study) -> Study:
     """Where the groups are something else, the outcome or the commonest syndromes are compared like items."""
-    order = commonest_first(study)[:_MOST_LABEL_ROWS]
+    order = study.commonest_labels[:_MOST_LABEL_ROWS]
     names = [study.labels[label] for label in order]
     labels = [Item(name, "binary", (0, 1), study.label_levels.get(name) or ("0", "1")) for name in names]
     return replace(study, X=np.column_stack([study.Y[:, order], study.X]), items=(*labels, *study.items))

@@ -38,9 +38,10 @@ RULES = {"min": Message("λ.min"), "1se": Message("λ.1se"), "given": Message("T
 def add_lasso(result: Result, study: Study, settings: Settings) -> None:
     """Give a result the tables and figures of the lasso on this whole study, which is in canonical order."""
     paths = lasso_paths(weighted(study), settings)
-    commonest_first = np.argsort(-study.Y.sum(axis=0), kind="stable")
     for name, table in (("lasso_penalty", _rules), ("lasso_validation", _steps), ("lasso_path", _terms)):
-        parts = [table(paths[at], study, settings).assign(label=study.labels[at]) for at in commonest_first]
+        parts = [
+            table(paths[at], study, settings).assign(label=study.labels[at]) for at in study.commonest_labels
+        ]
         whole = pd.concat(parts, ignore_index=True)
         result.tables[name] = whole[["label", *whole.columns[:-1]]]
     result.headings = _HEADINGS | result.headings

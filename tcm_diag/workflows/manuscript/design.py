@@ -8,6 +8,7 @@ from tcm_diag.data.study import Study
 from tcm_diag.data.table import few
 from tcm_diag.durations import duration
 from tcm_diag.messages import Message
+from tcm_diag.workflows.common import case_counts
 from tcm_diag.workflows.manuscript.sets import Sets
 
 _KINDS = {
@@ -43,7 +44,7 @@ def _outcome(study: Study) -> list[Message]:
 
 
 def _syndromes(study: Study) -> list[Message]:
-    commonest = [study.labels[label] for label in np.argsort(-study.Y.sum(axis=0), kind="stable")]
+    commonest = [study.labels[label] for label in study.commonest_labels]
     sentences = [
         Message(
             "The syndromes to be diagnosed were {labels} ({count} in all).",
@@ -80,8 +81,7 @@ def _missing(study: Study) -> Message:
 
 
 def _size(study: Study, one_outcome: bool) -> Message:
-    people = np.arange(len(study)) if study.patients is None else study.patients
-    cases = [len(np.unique(people[column])) for column in study.Y.T]
+    cases = case_counts(study)
     if one_outcome or len(cases) == 1:
         return Message(
             "The model was built on {patients} patients, with {cases} cases: {ratio:.1f} for "

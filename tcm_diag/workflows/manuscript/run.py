@@ -16,7 +16,7 @@ from tcm_diag.report.codes import CODES
 from tcm_diag.result import Result
 from tcm_diag.workflows import describe
 from tcm_diag.workflows.command import Call, Command
-from tcm_diag.workflows.common import make_result
+from tcm_diag.workflows.common import make_result, possible_folds
 from tcm_diag.workflows.describe.groups import Groups, one_visit_each
 from tcm_diag.workflows.describe.run import described
 from tcm_diag.workflows.manuscript.design import design_sentences
@@ -42,7 +42,7 @@ def run(call: Call) -> Manuscript:
     require_few_subgroups(study)
     one_outcome = len(study.labels) == 1 and not call["labels"]
     model = call["model"] or (default_model(study) if one_outcome and not call["questions"] else "points")
-    folds = call.given.get("folds", max(2, min(call["folds"], int(study.units.max()) + 1)))
+    folds = possible_folds(call, study)
     step = _Steps(call, study, _OUTCOME_STEPS if one_outcome else _SYNDROME_STEPS)
 
     step.parts["describe"] = _description(call, study)

@@ -87,7 +87,7 @@ def _condition(test: Any) -> tuple[str, list[str]]:
 
 def _by_share(study: Study, share: float, seed: int) -> Sets:
     """Whole folds, so that the sets are stratified and no patient's visits are parted."""
-    parts = Fraction(share).limit_denominator(min(_MOST_PARTS, max(2, int(study.units.max()) + 1)))
+    parts = Fraction(share).limit_denominator(min(_MOST_PARTS, max(2, study.n_units)))
     held = fold_numbers(study, max(2, parts.denominator), seed) < max(1, parts.numerator)
     how = Message(
         "Before any analysis, about {share:.0%} of the patients were drawn at random as the validation set, "

@@ -6,7 +6,7 @@ from tcm_diag.messages import Message
 from tcm_diag.workflows.manuscript.paper import Paper, Part, estimate
 from tcm_diag.workflows.performance.commonest import commonest
 from tcm_diag.workflows.syndromes.scoreboard import CRITERIA
-from tcm_diag.workflows.syndromes.views import contenders, criterion_of, has_sweep, headline
+from tcm_diag.workflows.syndromes.views import contenders, criterion_of, has_sweep, headline, model_name
 
 _MOST_SYNDROMES, _MOST_ITEMS = 8, 4
 _RANKINGS = {"rf": Message("the random forest"), "ig": Message("information gain")}
@@ -94,12 +94,16 @@ def _models(part: Part) -> list[Message]:
     summary = part.result["summary"]
     metric, best = criterion_of(summary), headline(part.result).iloc[0]
     others = [
-        Message("{model} {value}", model=part.words.model(row), value=estimate(row, metric))
+        Message("{model} {value}", model=model_name(part.words, row), value=estimate(row, metric))
         for _, row in summary[summary["model"] != best["model"]]
         .sort_values(metric, ascending=False)
         .iterrows()
     ]
-    values = {"model": part.words.model(best), "metric": CRITERIA[metric], "value": estimate(best, metric)}
+    values = {
+        "model": model_name(part.words, best),
+        "metric": CRITERIA[metric],
+        "value": estimate(best, metric),
+    }
     if not others:
         return [Message("The {metric} of {model} was {value}.", **values)]
     return [

@@ -17,7 +17,7 @@ from tcm_diag.workflows.syndromes.shared import describe_ranking
 def describe_outcome_model(
     model: str, study: Study, settings: Settings, notes: Sequence[Message] = ()
 ) -> list[Message]:
-    """What `fit_outcome` did, up to the cut-off. `notes` are those that its fits left."""
+    """What the `outcome_learner` did. `notes` are those that its fits left."""
     sentences = describe_follow_up(study, [model])
     if is_screened(model):
         sentences += describe_screen(study, settings)
@@ -70,7 +70,7 @@ def describe_grouping(study: Study) -> list[Message]:
                 patients=study.n_patients,
             )
         )
-    if (groups := int(study.units.max()) + 1) < study.n_patients:
+    if (groups := study.n_units) < study.n_patients:
         sentences.append(
             Message("Patients formed {groups} groups, and no group was divided by a split.", groups=groups)
         )

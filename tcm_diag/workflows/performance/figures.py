@@ -34,8 +34,8 @@ from tcm_diag.workflows.performance.views import Pick, subgroup_rows
 _COLOURS = (BLUE, VERMILION, GREEN, ORANGE, SKY, "#CC79A7", INK)
 _DIAGONAL: Style = {"color": GREY, "linewidth": 0.7, "linestyle": ":", "zorder": 1}
 _CUTOFF: Style = {"marker": "o", "markersize": 5, "markerfacecolor": "white", "linestyle": "", "zorder": 4}
-_ALL: Style = {"color": GREY, "linestyle": "--", "linewidth": 0.9}
-_NONE: Style = {"color": INK, "linewidth": 0.7}
+TREAT_ALL: Style = {"color": GREY, "linestyle": "--", "linewidth": 0.9}
+TREAT_NONE: Style = {"color": INK, "linewidth": 0.7}
 _LINE_POINTS = 9  # between the lines of a panel's inset text
 _SUBGROUPS_A_PAGE = 48
 
@@ -170,15 +170,15 @@ def _calibration(curves: _Curves) -> Canvas:
 
 
 def _decision(curves: _Curves) -> Canvas:
-    key = [(Message("Treat all"), _ALL), (Message("Treat none"), _NONE)]
+    key = [(Message("Treat all"), TREAT_ALL), (Message("Treat none"), TREAT_NONE)]
     figure, grid = curves.grid("threshold", "net_benefit", key)
     for axes, models in zip(grid, curves.each_panel(), strict=True):
         same_patients = len({row["cases"] for row, _, _ in models}) == 1
         for _, points, style in models:
             axes.plot(points["threshold"], points["net_benefit"], **style)
-            everyone = _ALL if same_patients else _ALL | {"color": style["color"]}
+            everyone = TREAT_ALL if same_patients else TREAT_ALL | {"color": style["color"]}
             axes.plot(points["threshold"], points["treat_all"], zorder=1, **everyone)
-        axes.axhline(0, zorder=1, **_NONE)
+        axes.axhline(0, zorder=1, **TREAT_NONE)
         top = max(curves.points[["treat_all", "net_benefit"]].max().max(), 0.01)
         axes.set(xlim=(0, 1), ylim=(-0.2 * top, 1.08 * top))
     return figure

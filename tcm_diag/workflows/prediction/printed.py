@@ -13,9 +13,9 @@ from tcm_diag.models.points.scale import scales_of
 from tcm_diag.models.points.table import points_table
 from tcm_diag.models.regression.equation import equation_of
 from tcm_diag.models.regression.linear import CoxRisk, Linear
+from tcm_diag.report.codes import INTERCEPT
 from tcm_diag.report.wording import Wording
 
-INTERCEPT = "(Intercept)"
 ROLES = {
     "main": Message("Main symptom"),
     "secondary": Message("Secondary symptom"),

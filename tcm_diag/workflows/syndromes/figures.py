@@ -35,6 +35,8 @@ from tcm_diag.workflows.syndromes.views import (
     has_sweep,
     headline,
     is_swept,
+    model_name,
+    pair_name,
     rows_of,
 )
 
@@ -67,7 +69,7 @@ def _subset_sizes(words: Wording, summary: pd.DataFrame) -> Canvas:
     swept = summary[is_swept(summary)].sort_values("k")
     curves = [
         (
-            words.model(rows.iloc[0]),
+            model_name(words, rows.iloc[0]),
             {**_METHODS[method], **(_OPTIMISTIC if protocol == "paper" else {})},
             rows,
         )
@@ -76,7 +78,7 @@ def _subset_sizes(words: Wording, summary: pd.DataFrame) -> Canvas:
         )
     ]
     levels = [
-        (words.model(row), _BASELINES.get(row["model"], {"color": GREEN}), row)
+        (model_name(words, row), _BASELINES.get(row["model"], {"color": GREEN}), row)
         for _, row in summary[~is_swept(summary)].iterrows()
     ]
     metrics, xlabel = list(defined(summary, list(METRICS))), words.say(Message("Items kept"))
@@ -162,7 +164,7 @@ def side_by_side(words: Wording) -> Iterator[Plan]:
 
 
 def _side_by_side(words: Wording, summary: pd.DataFrame) -> Canvas:
-    rows = Rows([words.model(row, sized=True) for _, row in summary.iterrows()], widest=1.6, gap=0.12)
+    rows = Rows([model_name(words, row, sized=True) for _, row in summary.iterrows()], widest=1.6, gap=0.12)
     colours = [_METHODS[row.method]["color"] if row.model == "real" else INK for row in summary.itertuples()]
     metrics = list(defined(summary, list(METRICS)))
     figure, grid = _strips(words, metrics, rows)
@@ -188,7 +190,7 @@ def differences(words: Wording) -> Iterator[Plan]:
 
 
 def _differences(words: Wording, pairs: Sequence[pd.DataFrame]) -> Canvas:
-    rows = Rows([words.pair(pair.iloc[0]) for pair in pairs], widest=1.7, gap=0.12)
+    rows = Rows([pair_name(words, pair.iloc[0]) for pair in pairs], widest=1.7, gap=0.12)
     table = pd.concat(pair.assign(place=place) for pair, place in zip(pairs, rows.places, strict=True))
     metrics = [metric for metric in METRICS if (table["metric"] == metric).any()]
     figure, grid = _strips(words, metrics, rows)

@@ -17,6 +17,7 @@ from tcm_diag.metrics.paired import Difference, lead_over_chance, paired_differe
 from tcm_diag.metrics.roc import auc, auc_influence
 from tcm_diag.metrics.sample import count_patients, sandwich_variance
 from tcm_diag.validation.splits import Split
+from tcm_diag.workflows.common import outcome_counts
 from tcm_diag.workflows.performance.predictions import CROSS_VALIDATED, Predictions
 from tcm_diag.workflows.performance.refitting import FoldFit, fitting_variance
 from tcm_diag.workflows.performance.tables import curve_tables, labels_table
@@ -186,19 +187,13 @@ class Scoreboard:
             _, influence = auc_influence(one.truth[:, 0], one.scores[:, 0], one.weights, one.folds)
             variances.append(sandwich_variance(influence, one.patients))
         # A handful of cases can all score alike by luck, so they get at least the variance of pure chance.
-        rarer = rarer_patients(self.study)
+        rarer = min(outcome_counts(self.study))
         return max(float(np.mean(variances)), 1 / (12 * rarer) if 0 < rarer < _HANDFUL else 0)
 
     def _table(self, entries: Sequence[int], rows_each: int, figures: dict) -> pd.DataFrame:
         names = pd.DataFrame([self.entries[entry] for entry in entries]).astype({"k": "Int64"})
         names = names.take(np.repeat(np.arange(len(entries)), rows_each)).reset_index(drop=True)
         return pd.concat([names[["model", "method", "k"]], pd.DataFrame(figures), names["protocol"]], axis=1)
-
-
-def rarer_patients(study: Study) -> int:
-    """Of the first label, the patients who have it or those known not to, whichever are fewer."""
-    y = study.Y[:, 0]
-    return min(count_patients(y, study.patients), count_patients(~y & ~study.censored, study.patients))
 
 
 def _mean_aucs(Y: Bools, scores: Floats, weights: Floats | None) -> Floats:

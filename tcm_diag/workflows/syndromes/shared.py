@@ -7,12 +7,12 @@ from tcm_diag.messages import Message
 from tcm_diag.options import Settings
 from tcm_diag.problems import InputError
 from tcm_diag.workflows.command import Call
-from tcm_diag.workflows.common import open_study
+from tcm_diag.workflows.common import open_study, outcome_counts
 from tcm_diag.workflows.follow_up import allowing_for_censoring
 from tcm_diag.workflows.performance.refitting import WIDENED
 from tcm_diag.workflows.performance.tables import require_few_subgroups
 from tcm_diag.workflows.performance.text import describe_cutoffs, describe_performance
-from tcm_diag.workflows.syndromes.scoreboard import CRITERIA, rarer_patients
+from tcm_diag.workflows.syndromes.scoreboard import CRITERIA
 
 
 def open_to_validate(call: Call) -> tuple[Study, str | float]:
@@ -20,7 +20,7 @@ def open_to_validate(call: Call) -> tuple[Study, str | float]:
     study = allowing_for_censoring(open_study(call["data"], call.reading))
     require_variety(study)
     require_few_subgroups(study)
-    if len(study.labels) == 1 and (rarer := rarer_patients(study)) < 2:
+    if len(study.labels) == 1 and (rarer := min(outcome_counts(study))) < 2:
         raise InputError(
             "Validation needs at least 2 patients with {label} and 2 without, and one of the two groups has "
             "{count}. Collect more patients, or choose another column.",
@@ -63,7 +63,7 @@ def describe_validation(
     study: Study, folds: int, repeats: int, rule: str | float, criterion: str
 ) -> list[Message]:
     """How the models were tested and judged."""
-    if study.groups is not None and study.units.max() + 1 == folds < study.n_patients:
+    if study.groups is not None and study.n_units == folds < study.n_patients:
         design = Message("Each of the {folds} groups was tested in turn.", folds=folds)
     elif repeats > 1:
         design = Message(

@@ -48,9 +48,25 @@ def headline(result: Analysis) -> pd.DataFrame:
     return rows.sort_values([criterion, "k"], ascending=[criterion not in HIGHER_IS_BETTER, True]).head(1)
 
 
+def model_name(words: Wording, row: pd.Series, sized: bool = False, marked: bool = True) -> str:
+    """The name of a summary's row, such as "REAL-RF, 15 items"."""
+    name = words.cell("model", row["model"])
+    if row["model"] == "real":
+        name += f"-{row['method'].upper()}"
+        if sized:
+            name = words.say(Message("{model}, {k} items", model=name, k=row["k"]))
+    if marked and row["protocol"] == "paper":
+        return words.say(Message("{model}, chosen first (optimistic)", model=name))
+    return name
+
+
+def pair_name(words: Wording, row: pd.Series) -> str:
+    return f"{words.cell('model', row['model'])} − {words.cell('model', row['against'])}"
+
+
 def rows_of(words: Wording, entries: pd.DataFrame, table: str) -> pd.DataFrame:
     """A table's rows for some rows of the summary, in their order and named in `entry`."""
-    names = [words.model(row, sized=True) for _, row in entries.iterrows()]
+    names = [model_name(words, row, sized=True) for _, row in entries.iterrows()]
     whole = both_protocols(words.result, table) if table == "labels" else words.result[table]
     kinds = {"method": object}
     return entries[ENTRY].astype(kinds).assign(entry=names).merge(whole.astype(kinds), on=ENTRY)
@@ -72,7 +88,9 @@ def comparison(words: Wording) -> Iterator[View]:
 def _summary(words: Wording) -> View:
     summary = both_protocols(words.result, "summary")
     swept = has_sweep(summary)
-    names = [words.model(row, marked=False) + "*" * (swept and row["best"]) for _, row in summary.iterrows()]
+    names = [
+        model_name(words, row, marked=False) + "*" * (swept and row["best"]) for _, row in summary.iterrows()
+    ]
     figures = [f"{metric}{end}" for metric in (*METRICS, "coverage_normalized") for end in ("", "_sd")]
     frame = defined(summary.assign(model=names), ["protocol", "model", "k", *figures])
     notes = []
@@ -95,7 +113,7 @@ def _summary(words: Wording) -> View:
 
 def _models_compared(words: Wording, table: pd.DataFrame) -> Iterator[View]:
     """In the report, every pair on the main metric; on a screen, the best model against each other."""
-    frame = table.assign(pair=[words.pair(row) for _, row in table.iterrows()])
+    frame = table.assign(pair=[pair_name(words, row) for _, row in table.iterrows()])
     main, of_the_best = frame["metric"].iloc[0], frame["model"] == frame["model"].iloc[0]
     is_main, columns = frame["metric"] == main, ["pair", *_DIFFERENCE]
     view = View(Message("Paired differences: {metric}", metric=COLUMNS[main]), frame[is_main][columns])

@@ -12,8 +12,7 @@ from tcm_diag.data.words import number_text
 from tcm_diag.language import default_language
 from tcm_diag.messages import Message, translate
 from tcm_diag.options import LANG
-from tcm_diag.problems import InputError
-from tcm_diag.report.files import Place, check_replaceable, replacing
+from tcm_diag.report.files import Place, check_replaceable, replacing, require_suffix
 from tcm_diag.result import Result
 from tcm_diag.workflows.command import Call, Written
 from tcm_diag.workflows.common import presentation
@@ -163,7 +162,7 @@ def write_template(
     lang = LANG.parse(lang)
     inputs = [] if isinstance(scale, Scale) else [scale]
     scale = load_scale(scale)
-    _require_suffix(out, ".xlsx")
+    require_suffix(out, ".xlsx")
     with replacing(out, force, inputs) as scratch:
         write_entry_sheet(scale, scratch, lang)
     return Path(out)
@@ -206,7 +205,7 @@ def draft_scale(
     from tcm_diag.data.scales.draft import draft as drafted_from
 
     if out is not None:
-        _require_suffix(out, ".toml")
+        require_suffix(out, ".toml")
         check_replaceable(out, force, DRAFT.prepare({"data": data, **reading}).inputs)
     found = inspect(data, **reading)
     require_settled(found, labels_needed=False)
@@ -219,10 +218,3 @@ def draft_scale(
             scratch.write_text(f"# {translate(advice, lang)}\n{scale_text(scale)}", "utf-8")
             load_scale(scratch)  # a draft that would not load must not be left behind
     return scale
-
-
-def _require_suffix(out: Place, suffix: str) -> None:
-    if Path(out).suffix.lower() != suffix:
-        raise InputError(
-            "{path} has the wrong ending. Give --out one of: {suffixes}", suffixes=[suffix], path=str(out)
-        )

@@ -6,7 +6,7 @@ from tcm_diag.data.simulate import simulate, simulate_outcome
 from tcm_diag.data.table import MAX_CELLS, MAX_ROWS
 from tcm_diag.messages import Message
 from tcm_diag.problems import InputError
-from tcm_diag.report.files import csv_text, replacing, write_csv, write_xlsx
+from tcm_diag.report.files import csv_text, replacing, require_suffix, write_csv, write_xlsx
 from tcm_diag.workflows.command import Call, Written
 
 _COHORTS = {"syndromes": simulate, "outcome": simulate_outcome}
@@ -18,12 +18,8 @@ def run(call: Call) -> Written:
     cohort, out = call["cohort"], call["out"]
     size = {name: call[name] for name in ("patients", "seed") if call[name] is not None}
     draw, suffix = _COHORTS[cohort], ".csv" if out is None else Path(out).suffix.lower()
-    if suffix not in _WRITERS:
-        raise InputError(
-            "{path} has the wrong ending. Give --out one of: {suffixes}",
-            suffixes=list(_WRITERS),
-            path=str(out),
-        )
+    if out is not None:
+        require_suffix(out, *_WRITERS)
     most = min(MAX_ROWS, (MAX_CELLS if suffix == ".csv" else _WORKBOOK_CELLS) // draw(1).shape[1])
     if size.get("patients", 0) > most:
         raise InputError(

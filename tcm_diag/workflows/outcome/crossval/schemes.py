@@ -8,10 +8,10 @@ import numpy as np
 from tcm_diag.arrays import Ints
 from tcm_diag.data.study import Study, row_ranks
 from tcm_diag.messages import Message
-from tcm_diag.metrics.sample import count_patients
 from tcm_diag.options import FOLDS
 from tcm_diag.problems import InputError
 from tcm_diag.validation.splits import Split, bootstraps, hold_outs, k_fold, leave_one_out
+from tcm_diag.workflows.common import outcome_counts
 
 LOO, HOLDOUT, BOOTSTRAP = "loo", "holdout", "bootstrap"
 SPARE = "spare"  # folds that run only for the sake of the others' intervals
@@ -31,7 +31,7 @@ def make_schemes(names: Sequence[str], study: Study, seed: int, repeats: int, dr
     """Those that are named and, if none of them `shows_refitting`, a spare one that does."""
     schemes = [_make_scheme(name, study, seed, repeats, draws) for name in names]
     if not any(map(shows_refitting, names)):
-        folds = min(_MOST_FOLDS_THAT_VARY, *_outcome_counts(study), study.units.max() + 1)
+        folds = min(_MOST_FOLDS_THAT_VARY, *outcome_counts(study), study.n_units)
         schemes.append(_every_split(SPARE, k_fold(study, folds, seed)))
     return schemes
 
@@ -81,16 +81,10 @@ def _leave_one_out(study: Study) -> Scheme:
     return Scheme(LOO, splits, [splits[first] for first in firsts], stand_ins)
 
 
-def _outcome_counts(study: Study) -> tuple[int, int]:
-    """The patients who had the event, and those known not to have had it."""
-    y = study.Y[:, 0]
-    return count_patients(y, study.patients), count_patients(~y & ~study.censored, study.patients)
-
-
 def _require_patients(name: str, study: Study) -> None:
     """Each part that is tested by itself needs both outcomes, and so does each training part."""
     parts = int(name) if name.isdecimal() else HOLDOUT_PARTS if name == HOLDOUT else 2
-    events, others = _outcome_counts(study)
+    events, others = outcome_counts(study)
     if min(events, others) < 2:
         raise InputError(
             "Patients with {outcome}: {events}; known to be without it: {others}. Validation needs at least "
@@ -110,5 +104,5 @@ def _require_patients(name: str, study: Study) -> None:
             others=others,
             most=min(events, others),
         )
-    if study.units.max() == 0:
+    if study.n_units == 1:
         raise InputError("All patients are in one group, so none can be held out. Check --group.")

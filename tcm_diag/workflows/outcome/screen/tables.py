@@ -14,6 +14,7 @@ from tcm_diag.metrics.diagnosis import diagnostic_rates
 from tcm_diag.metrics.roc import auc_interval
 from tcm_diag.models.regression.linear import CoxRisk, Linear
 from tcm_diag.options import Settings
+from tcm_diag.report.codes import INTERCEPT
 from tcm_diag.selection.choice import Selection
 from tcm_diag.selection.cox import CoxScreen
 from tcm_diag.selection.design import Design
@@ -23,8 +24,6 @@ from tcm_diag.selection.fitting.regression import Fits, Regression
 from tcm_diag.selection.hazards import proportional_hazards
 from tcm_diag.selection.stepwise import Stepwise
 from tcm_diag.selection.univariate import named, univariate_tests
-
-INTERCEPT = "(Intercept)"
 
 
 def univariate_table(study: Study, found: Selection, settings: Settings) -> pd.DataFrame:

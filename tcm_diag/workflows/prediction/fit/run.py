@@ -17,14 +17,14 @@ from tcm_diag.report.wording import Wording
 from tcm_diag.selection.univariate import require_items
 from tcm_diag.workflows.calibration import CALIBRATING
 from tcm_diag.workflows.command import Call
-from tcm_diag.workflows.common import make_result, open_study
+from tcm_diag.workflows.common import case_counts, make_result, open_study, possible_folds
 from tcm_diag.workflows.follow_up import allowing_for_censoring
 from tcm_diag.workflows.lasso.tables import add_lasso
 from tcm_diag.workflows.outcome.shared import giveaway_notes, unused_time_notes
 from tcm_diag.workflows.prediction.fit import text
 from tcm_diag.workflows.prediction.fit.fitted import Fitted, model_of
 from tcm_diag.workflows.prediction.fit.recipe import Recipe
-from tcm_diag.workflows.prediction.fit.tables import cases_of, model_tables
+from tcm_diag.workflows.prediction.fit.tables import model_tables
 from tcm_diag.workflows.prediction.fit.validation import cross_validate
 from tcm_diag.workflows.prediction.form.page import form_html, has_form
 from tcm_diag.workflows.syndromes import shared
@@ -38,7 +38,7 @@ def run(call: Call) -> Fitted:
     recipe, notes = _recipe(call, study)
     folds = None
     if call["validate"] or call.report_folder is not None:
-        folds = call.given.get("folds", max(2, min(call["folds"], int(study.units.max()) + 1)))
+        folds = possible_folds(call, study)
     predictor, cutoffs = replace(recipe, settings=replace(recipe.settings, jobs=call["jobs"])).fit(study)
 
     recorded = call.recorded(
@@ -49,7 +49,7 @@ def run(call: Call) -> Fitted:
         recorded = {name: value for name, value in recorded.items() if name not in idle}
     result = make_result(call, study, recorded, {}, notes=[*notes, *predictor.notes])
     training = {key: result.run[key] for key in ("patients", "simulated", "data_hash", "versions")}
-    training |= {"cases": cases_of(study), "outcome": recipe.one_outcome}
+    training |= {"cases": case_counts(study), "outcome": recipe.one_outcome}
     training["settings"] = {key: getattr(recipe.settings, key) for key in _RECORDED}
     model = Model.of(
         predictor, study, name=recipe.name, calibrator=recipe.calibrator, cutoffs=cutoffs, training=training

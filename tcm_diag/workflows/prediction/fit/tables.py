@@ -4,23 +4,19 @@ import numpy as np
 import pandas as pd
 
 from tcm_diag.data.study import Study
-from tcm_diag.metrics.sample import count_patients
 from tcm_diag.models.model import Model
 from tcm_diag.models.points.scale import scales_of
 from tcm_diag.models.points.table import points_table, totals_table
+from tcm_diag.workflows.common import case_counts
 from tcm_diag.workflows.prediction.fit.nomogram import nomogram_tables
 from tcm_diag.workflows.prediction.printed import equation_table, equations_of, items_by_column
-
-
-def cases_of(study: Study) -> list[int]:
-    return [int(count_patients(y, study.patients)) for y in study.Y.T]
 
 
 def model_tables(model: Model, study: Study) -> dict[str, pd.DataFrame]:
     """The first is the scale, the equation or, for any other model, its items."""
     by_label = list(zip(model.labels, model.items_by_label(), strict=True))
     items = [(label, model.items[place].name) for label, places in by_label for place in places]
-    labels = pd.DataFrame({"label": model.labels, "cases": cases_of(study), "cutoff": model.cutoffs})
+    labels = pd.DataFrame({"label": model.labels, "cases": case_counts(study), "cutoff": model.cutoffs})
     cutoffs = labels[["label", "cutoff"]].assign(probability=model.cutoffs, cases=labels["cases"])
     cutoffs["k"] = [len(places) for _, places in by_label]
     tables = {}

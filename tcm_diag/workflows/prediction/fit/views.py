@@ -7,6 +7,7 @@ import pandas as pd
 
 from tcm_diag.messages import Message
 from tcm_diag.models.regression.linear import CoxRisk
+from tcm_diag.report.codes import INTERCEPT
 from tcm_diag.report.table import View, defined
 from tcm_diag.report.wording import Wording
 from tcm_diag.workflows.performance.commonest import Commonest, commonest
@@ -112,7 +113,7 @@ def _totals(words: Wording, shown: Commonest) -> View:
 def _equation(words: Wording, shown: Commonest) -> View:
     model = model_of(words)
     rows, equations = shown.rows_of(printed.equation_rows(model, words)), printed.equations_of(model)
-    rows = rows.assign(item=rows["item"].replace(printed.INTERCEPT, words.code("item", printed.INTERCEPT)))
+    rows = rows.assign(item=rows["item"].replace(INTERCEPT, words.code("item", INTERCEPT)))
     notes = list(printed.adding_rule(model, words))
     if len(equations) == 1:
         (equation,) = equations.values()

@@ -13,6 +13,7 @@ from tcm_diag.models.model import Model
 from tcm_diag.models.points.scale import scales_of
 from tcm_diag.problems import InputError
 from tcm_diag.report.analysis import Analysis, Outcome
+from tcm_diag.report.codes import INTERCEPT
 from tcm_diag.report.wording import SIMULATED, Wording
 from tcm_diag.workflows.prediction import printed
 from tcm_diag.workflows.prediction.form.questions import Question, questions_of
@@ -188,9 +189,7 @@ def _sheets(model: Model, labels: list[dict[str, Any]], words: Wording) -> Itera
 def _cells(rows: pd.DataFrame, words: Wording) -> list[list[Any]]:
     """An item's name and its value when unanswered stand in its first row only."""
     first = ~rows["item"].duplicated()
-    names = [
-        words.code("item", name) if name == printed.INTERCEPT else words.title(name) for name in rows["item"]
-    ]
+    names = [words.code("item", name) if name == INTERCEPT else words.title(name) for name in rows["item"]]
     rows = rows.assign(item=names)
     rows.loc[~first, ["item", "unanswered"]] = ""
     return rows.to_numpy().tolist()

@@ -1,25 +1,18 @@
 """A saved model as a page that diagnoses the next patient."""
 
-from pathlib import Path
-
 from tcm_diag.language import default_language
 from tcm_diag.messages import Message
 from tcm_diag.models.file.archive import load_model
 from tcm_diag.models.model import Model
-from tcm_diag.problems import InputError
-from tcm_diag.report.files import replacing
+from tcm_diag.report.files import replacing, require_suffix
 from tcm_diag.workflows.command import Call, Written
 from tcm_diag.workflows.prediction.form.page import form_html
-
-_ENDINGS = (".html", ".htm")
 
 
 def run(call: Call) -> Written:
     out = call["out"]
-    if out is not None and Path(out).suffix.lower() not in _ENDINGS:
-        raise InputError(
-            "{path} has the wrong ending. Give --out one of: {suffixes}", suffixes=_ENDINGS, path=str(out)
-        )
+    if out is not None:
+        require_suffix(out, ".html", ".htm")
     model = call["model"] if isinstance(call["model"], Model) else load_model(call["model"])
     page = form_html(model, call["lang"] or default_language(), call["title"], call["population"])
     if out is None:
