@@ -8,7 +8,7 @@ import pytest
 
 from tcm_diag import read_study, show_scale
 
-FILES = sorted((Path(__file__).parents[1] / "stored").glob("scale-*/*.toml"))
+FILES = sorted((Path(__file__).parents[2] / "stored").glob("scale-*/*.toml"))
 
 
 @pytest.mark.parametrize("file", FILES, ids=lambda file: file.parent.name)
