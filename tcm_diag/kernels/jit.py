@@ -16,12 +16,12 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Reassociation lets sums use vector instructions; infinities and NaN keep their meaning.
 _FAST_SUMS = {"reassoc", "contract", "nsz"}
+_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def kernel(function: Function, **options: Any) -> Function:
     """Compile a serial loop. Threads come from outside, since numba's own do not survive a fork."""
-    options |= {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
-    compiled: Any = numba.njit(function, **options)
+    compiled: Any = numba.njit(function, **_OPTIONS, **options)
     with suppress(RuntimeError):  # no cache folder is writable
         compiled._cache = KernelCache(function)
     return compiled
@@ -36,6 +36,15 @@ def inlined(function: Function) -> Function:
 def summing_kernel(function: Function) -> Function:
     """A kernel whose floating-point sums may be reordered for speed."""
     return kernel(function, fastmath=_FAST_SUMS)
+
+
+def callee(function: Function, **options: Any) -> Function:
+    """A function that only kernels may call. It compiles sooner, with no way in from Python and no cache."""
+    return numba.njit(function, **(_OPTIONS | options | {"no_cpython_wrapper": True}))
+
+
+def summing_callee(function: Function) -> Function:
+    return callee(function, fastmath=_FAST_SUMS)
 
 
 class _AnnounceCompiling(event.Listener):

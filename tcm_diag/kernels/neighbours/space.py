@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tcm_diag.arrays import Bools, Floats, Ints
-from tcm_diag.kernels.jit import kernel
+from tcm_diag.kernels.jit import callee, kernel
 
 _FINEST_GRID = 12
 _FARTHEST = 1e12
@@ -85,12 +85,12 @@ def _place(points: Floats, origin: Floats, scale: Floats, rounding: Floats, step
             steps[axis] = finer_grid(steps[axis], points[row, axis], rounding[axis])
 
 
-@kernel
+@callee
 def _on_grid(steps: int, value: float, rounding: float) -> bool:
     return abs(value * steps - np.rint(value * steps)) <= rounding * steps
 
 
-@kernel
+@callee
 def finer_grid(steps: int, value: float, rounding: float) -> int:
     """The least multiple of `steps` on whose grid the value lies, or 0."""
     finer = steps

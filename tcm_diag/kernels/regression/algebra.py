@@ -5,13 +5,13 @@ import math
 import numpy as np
 
 from tcm_diag.arrays import Floats, Ints
-from tcm_diag.kernels.jit import summing_kernel
+from tcm_diag.kernels.jit import summing_callee, summing_kernel
 
 _DEPENDENT = 1e-11  # the share of a column that those before it may leave unexplained by rounding alone
 _BLOCK = 512  # rows whose columns stay in the cache together
 
 
-@summing_kernel
+@summing_callee
 def dot(a: Floats, b: Floats) -> float:
     total = 0.0
     for i in range(len(a)):
@@ -111,7 +111,7 @@ def cholesky_inverse(factor: Floats) -> Floats:
     return inverse
 
 
-@summing_kernel
+@summing_callee
 def submatrix(matrix: Floats, chosen: Ints) -> Floats:
     """The chosen rows and columns of a square matrix."""
     part = np.empty((len(chosen), len(chosen)))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tcm_diag.arrays import Floats, Ints
-from tcm_diag.kernels.jit import summing_kernel
+from tcm_diag.kernels.jit import summing_callee, summing_kernel
 from tcm_diag.kernels.regression.algebra import cholesky, cholesky_solve, combine, dot, weighted_gram
 
 _MOST_STEPS = 60
@@ -104,7 +104,7 @@ def score_and_information(
     return score, information
 
 
-@summing_kernel
+@summing_callee
 def _sums_at_risk(values: Floats, hazards: Floats, sets: RiskSets, sums: Floats) -> None:
     running, total = np.zeros(len(values) + 1), 0.0
     for i in range(len(values)):

@@ -3,7 +3,7 @@
 import numpy as np
 
 from tcm_diag.arrays import Bools, Floats
-from tcm_diag.kernels.jit import summing_kernel
+from tcm_diag.kernels.jit import summing_callee, summing_kernel
 from tcm_diag.kernels.regression.algebra import cholesky, cholesky_solve, combine, weighted_gram
 from tcm_diag.kernels.regression.logistic import newton, residuals_and_variances
 
@@ -68,7 +68,7 @@ def firth(columns: Floats, targets: Floats, weights: Floats) -> tuple[Floats, Fl
     return coefficients, information, change < _SETTLED
 
 
-@summing_kernel
+@summing_callee
 def _squared_distances(columns: Floats, factor: Floats) -> Floats:
     """x' (LL')^-1 x for each row x, by forward substitution on all rows at once."""
     whitened, distances = columns.copy(), np.zeros(columns.shape[1])

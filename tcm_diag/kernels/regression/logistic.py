@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tcm_diag.arrays import Array, Floats
-from tcm_diag.kernels.jit import summing_kernel
+from tcm_diag.kernels.jit import summing_callee, summing_kernel
 from tcm_diag.kernels.regression.algebra import cholesky, cholesky_solve, combine, dot, weighted_gram
 
 _MOST_STEPS = 100
@@ -100,7 +100,7 @@ def log_likelihood(logits: Floats, targets: Floats, weights: Floats) -> float:
     return total
 
 
-@summing_kernel
+@summing_callee
 def _confidently_wrong(logits: Floats, targets: Floats) -> bool:
     wrong = False
     for i in range(len(logits)):
@@ -108,7 +108,7 @@ def _confidently_wrong(logits: Floats, targets: Floats) -> bool:
     return wrong
 
 
-@summing_kernel
+@summing_callee
 def _climb(
     columns: Floats,
     targets: Floats,

@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from tcm_diag.arrays import Floats
-from tcm_diag.kernels.jit import summing_kernel
+from tcm_diag.kernels.jit import summing_callee, summing_kernel
 from tcm_diag.kernels.regression.algebra import combine, dot
 from tcm_diag.kernels.regression.logistic import log_likelihood, residuals_and_variances
 from tcm_diag.kernels.rpr.active_set import add_multiple
@@ -87,7 +87,7 @@ def loss_and_gradient(
     return loss, gradient
 
 
-@summing_kernel
+@summing_callee
 def _uphill(gradient: Floats, moves: Floats, turns: Floats, remembered: int) -> Floats:
     """The gradient times the inverse Hessian that the last moves imply, by the two-loop recursion."""
     uphill, shares, scaled = gradient.copy(), np.empty(_MEMORY), np.zeros(len(gradient))

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tcm_diag.arrays import Bools, Floats, Ints
-from tcm_diag.kernels.jit import kernel, summing_kernel
+from tcm_diag.kernels.jit import callee, kernel, summing_callee
 from tcm_diag.kernels.regression.algebra import (
     cholesky,
     cholesky_solve,
@@ -89,7 +89,7 @@ def search(
     return steps[:taken], model.coefficients, redundant
 
 
-@kernel
+@callee
 def _strongest_outsider(
     rows: Rows, model: Model, slopes: Slopes, inside: Bools, log_entry: float
 ) -> tuple[int, Model]:
@@ -120,7 +120,7 @@ def _strongest_outsider(
             best, best_model, best_log_p = hopeful, larger, log_p
 
 
-@kernel
+@callee
 def _weakest_member(
     rows: Rows, model: Model, slopes: Slopes, inside: Bools, forced: Bools, log_removal: float
 ) -> tuple[int, Model]:
@@ -138,7 +138,7 @@ def _weakest_member(
     return worst, worst_model
 
 
-@summing_kernel
+@summing_callee
 def _removal_floor(rows: Rows, model: Model, slopes: Slopes, member: int, others: Ints) -> float:
     """A floor under the likelihood-ratio statistic, from the step that Wald's test would take."""
     lost, pull = np.zeros(len(rows.owners)), np.zeros(len(rows.owners))
@@ -157,7 +157,7 @@ def _removal_floor(rows: Rows, model: Model, slopes: Slopes, member: int, others
     return 2 * wald / reach - _divergence_ceiling(slopes, shifts, 1 / reach)  # shortened, q stays in [0, 1]
 
 
-@summing_kernel
+@summing_callee
 def _divergence_ceiling(slopes: Slopes, shifts: Floats, length: float) -> float:
     """At least twice the divergence of q = p + p(1 - p) * length * shifts from p; infinite outside [0, 1]."""
     risks, variances = slopes.risks, slopes.variances
@@ -170,7 +170,7 @@ def _divergence_ceiling(slopes: Slopes, shifts: Floats, length: float) -> float:
     return math.inf if outside else ceiling
 
 
-@kernel
+@callee
 def _slopes(rows: Rows, model: Model) -> Slopes:
     logits = combine(rows.columns, model.coefficients)
     residuals, variances = residuals_and_variances(logits, rows.targets, rows.weights)
@@ -182,7 +182,7 @@ def _slopes(rows: Rows, model: Model) -> Slopes:
     return Slopes(risks, variances, gradient, weighted_gram(rows.columns, variances))
 
 
-@kernel
+@callee
 def _fit(rows: Rows, chosen: Ints, start: Floats) -> Model:
     columns, begin = np.empty((len(chosen), len(rows.targets))), np.empty(len(chosen))
     for j in range(len(chosen)):
@@ -193,7 +193,7 @@ def _fit(rows: Rows, chosen: Ints, start: Floats) -> Model:
     return Model(chosen, _rank(rows.gram, chosen), _spread(found, chosen, len(start)), log_likelihood)
 
 
-@kernel
+@callee
 def _solve(information: Floats, chosen: Ints, pull: Floats) -> Floats:
     """The Newton step that moves the chosen columns only."""
     right = np.empty(len(chosen))
@@ -202,7 +202,7 @@ def _solve(information: Floats, chosen: Ints, pull: Floats) -> Floats:
     return _spread(cholesky_solve(cholesky(submatrix(information, chosen)), right), chosen, len(pull))
 
 
-@kernel
+@callee
 def _spread(values: Floats, chosen: Ints, size: int) -> Floats:
     spread = np.zeros(size)
     for j in range(len(chosen)):
@@ -210,7 +210,7 @@ def _spread(values: Floats, chosen: Ints, size: int) -> Floats:
     return spread
 
 
-@kernel
+@callee
 def _columns_of(owners: Ints, inside: Bools, mover: int) -> Ints:
     """The model's columns once `mover` has entered or left."""
     chosen, count = np.empty(len(owners), np.int64), 0
@@ -221,7 +221,7 @@ def _columns_of(owners: Ints, inside: Bools, mover: int) -> Ints:
     return chosen[:count]
 
 
-@kernel
+@callee
 def _rank(gram: Floats, chosen: Ints) -> int:
     factor, rank = cholesky(submatrix(gram, chosen)), 0
     for j in range(len(chosen)):
@@ -229,7 +229,7 @@ def _rank(gram: Floats, chosen: Ints) -> int:
     return rank
 
 
-@kernel
+@callee
 def _log_p(smaller: Model, larger: Model) -> float:
     statistic = 2 * (larger.log_likelihood - smaller.log_likelihood)
     return log_chi_square_tail(statistic, larger.rank - smaller.rank)

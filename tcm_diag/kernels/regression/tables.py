@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from tcm_diag.arrays import Bools, Floats, Ints
-from tcm_diag.kernels.jit import kernel, summing_kernel
+from tcm_diag.kernels.jit import callee, kernel, summing_kernel
 
 SAME_CHANCE = 1 + 1e-7  # tables whose chances differ by rounding alone count as equally likely, as in R
 
@@ -46,7 +46,11 @@ def collapse(columns: Floats, y: Floats) -> tuple[Floats, Floats, Floats]:
     for j in range(size):
         for row in range(1, n_rows):
             opens_run[row] |= columns[j, row] != columns[j, row - 1]
-    firsts = np.flatnonzero(opens_run)
+    firsts, n_runs = np.empty(n_rows, np.int64), 0  # numba's own `flatnonzero` would import scipy.linalg
+    for row in range(n_rows):
+        firsts[n_runs] = row
+        n_runs += opens_run[row]
+    firsts = firsts[:n_runs]
     distinct, shares, patients = np.empty((size, len(firsts))), np.zeros(len(firsts)), np.zeros(len(firsts))
     run = -1
     for row in range(n_rows):
@@ -100,7 +104,7 @@ def fisher_by_enumeration(sizes: Ints, events: Ints) -> float:
         counts[level] += 1
 
 
-@kernel
+@callee
 def _binomial(count: int, size: int, rate: float) -> float:
     ways = math.lgamma(size + 1.0) - math.lgamma(count + 1.0) - math.lgamma(size - count + 1.0)
     return math.exp(ways + count * math.log(rate) + (size - count) * math.log1p(-rate))

@@ -14,19 +14,19 @@ import math
 import numpy as np
 
 from tcm_diag.arrays import Floats
-from tcm_diag.kernels.jit import kernel, summing_kernel
+from tcm_diag.kernels.jit import callee, summing_callee
 from tcm_diag.kernels.regression.algebra import dot
 
 _DEPENDENT = 1e-26  # a normal with no more of its squared length outside the active ones depends on them
 
 
-@summing_kernel
+@summing_callee
 def add_multiple(target: Floats, factor: float, source: Floats) -> None:
     for i in range(len(target)):
         target[i] += factor * source[i]
 
 
-@kernel
+@callee
 def enforce(normal: Floats, least: float, x: Floats, basis: Floats, active: Floats, count: int) -> int:
     """Move x to the minimum that also has `normal . x >= least`. Returns the new active count."""
     size = len(basis)
@@ -62,7 +62,7 @@ def enforce(normal: Floats, least: float, x: Floats, basis: Floats, active: Floa
         count -= 1
 
 
-@kernel
+@callee
 def _enter(entering: Floats, basis: Floats, active: Floats, count: int) -> None:
     for column in range(len(entering)):
         active[count, column] = entering[column]
@@ -70,7 +70,7 @@ def _enter(entering: Floats, basis: Floats, active: Floats, count: int) -> None:
         _rotate(basis, active, count, count + 1, column)
 
 
-@kernel
+@callee
 def _leave(leaving: int, basis: Floats, active: Floats, count: int) -> None:
     for row in range(leaving, count - 1):
         for column in range(active.shape[1]):
@@ -79,7 +79,7 @@ def _leave(leaving: int, basis: Floats, active: Floats, count: int) -> None:
         _rotate(basis, active, row, count - 1, row)
 
 
-@summing_kernel
+@summing_callee
 def _rotate(basis: Floats, active: Floats, first: int, stop: int, column: int) -> None:
     """The Givens rotation that clears `active[first, column + 1]`, applied to the rows before `stop`."""
     a, b = active[first, column], active[first, column + 1]

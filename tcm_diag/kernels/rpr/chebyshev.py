@@ -5,13 +5,13 @@ import math
 import numpy as np
 
 from tcm_diag.arrays import Floats
-from tcm_diag.kernels.jit import kernel
+from tcm_diag.kernels.jit import callee
 
 _KNOTS = 2.0**20
 _ROOT_TOLERANCE = 1e-9
 
 
-@kernel
+@callee
 def value(series: Floats, degree: int, x: float) -> float:
     """By Clenshaw's recurrence."""
     last = before = 0.0
@@ -20,7 +20,7 @@ def value(series: Floats, degree: int, x: float) -> float:
     return series[0] - before + x * last
 
 
-@kernel
+@callee
 def rising_value(series: Floats, x: float) -> float:
     """The value of a rising series, such that rounding cannot make it fall between two close points.
 
@@ -32,7 +32,7 @@ def rising_value(series: Floats, x: float) -> float:
     return min(left + (x * _KNOTS - knot) * (right - left), max(left, right))
 
 
-@kernel
+@callee
 def slopes_of_terms(x: float, terms: int, slopes: Floats) -> None:
     """Each Chebyshev polynomial's derivative at x."""
     last, before = 1.0, 0.0
@@ -42,7 +42,7 @@ def slopes_of_terms(x: float, terms: int, slopes: Floats) -> None:
         last, before = 2 * x * last - before, last
 
 
-@kernel
+@callee
 def slope_extremes(series: Floats) -> Floats:
     """Every point where the slope can be least: both ends, and where the second derivative changes sign.
 
@@ -66,7 +66,7 @@ def slope_extremes(series: Floats) -> Floats:
     return points[:count]
 
 
-@kernel
+@callee
 def _derivatives(series: Floats) -> Floats:
     degree = len(series) - 1
     derivatives = np.zeros((degree + 1, degree + 2))
@@ -79,7 +79,7 @@ def _derivatives(series: Floats) -> Floats:
     return derivatives
 
 
-@kernel
+@callee
 def _root(derivatives: Floats, order: int, left: float, right: float, rising: bool) -> float:
     """By Newton's method, with bisection wherever it would leave the bracket."""
     degree = len(derivatives) - 1 - order

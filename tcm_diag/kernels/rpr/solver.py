@@ -10,7 +10,7 @@ import math
 import numpy as np
 
 from tcm_diag.arrays import Floats, Ints
-from tcm_diag.kernels.jit import kernel
+from tcm_diag.kernels.jit import callee, kernel
 from tcm_diag.kernels.regression.algebra import dot
 from tcm_diag.kernels.rpr.active_set import add_multiple, enforce
 from tcm_diag.kernels.rpr.chebyshev import rising_value, slope_extremes, slopes_of_terms
@@ -59,14 +59,14 @@ def polynomial_risks(series: Floats, low: float, high: float, scores: Floats) ->
     return risks
 
 
-@kernel
+@callee
 def _position(score: float, low: float, high: float) -> float:
     """The score's place in [-1, 1]. Halving first keeps the largest floats from overflowing."""
     half_range = high / 2 - low / 2
     return 2 * ((min(max(score, low), high) / 2 - low / 2) / half_range) - 1 if half_range > 0 else 0.0
 
 
-@kernel
+@callee
 def _normal_equations(
     scores: Floats, y: Floats, weights: Floats, low: float, high: float, terms: int
 ) -> tuple[Floats, Floats]:
@@ -87,7 +87,7 @@ def _normal_equations(
     return gram, target
 
 
-@kernel
+@callee
 def _powers(low: float, high: float, terms: int, bound: float) -> Floats:
     """Row k is the polynomial (score / scale) ** k, with a scale that keeps it from overflowing."""
     scale = max(abs(low), abs(high), 1.0)
@@ -103,7 +103,7 @@ def _powers(low: float, high: float, terms: int, bound: float) -> Floats:
     return basis
 
 
-@kernel
+@callee
 def _orthonormalise(basis: Floats, gram: Floats) -> None:
     """Gram-Schmidt under the objective. Powers are nearly dependent, so it repeats until nothing cancels."""
     terms = len(basis)
@@ -129,7 +129,7 @@ def _orthonormalise(basis: Floats, gram: Floats) -> None:
                 break
 
 
-@kernel
+@callee
 def _constrain(x: Floats, basis: Floats) -> bool:
     """Move the unconstrained minimum to the constrained one."""
     terms = len(basis)
@@ -163,7 +163,7 @@ def _constrain(x: Floats, basis: Floats) -> bool:
     return False
 
 
-@kernel
+@callee
 def _least_slope(series: Floats) -> float:
     least, slopes = math.inf, np.empty(len(series))
     for point in slope_extremes(series):

@@ -12,7 +12,7 @@ import numpy as np
 
 from tcm_diag.arrays import Floats, Ints
 from tcm_diag.kernels.bits import random_below, transpose
-from tcm_diag.kernels.jit import inlined, kernel
+from tcm_diag.kernels.jit import callee, inlined, kernel
 from tcm_diag.kernels.trees.blocks import WORDS, count, load, spread, store, total
 from tcm_diag.kernels.trees.layout import TreeData, Workspace
 from tcm_diag.kernels.trees.sparse import NO_LISTS, Lists, is_sparse, lists_of
@@ -88,7 +88,7 @@ def summed_importance(
     return drops
 
 
-@kernel
+@callee
 def _new_masks(how_many: int) -> Ints:
     return np.empty((how_many * _BLOCKS, WORDS), np.int64)
 

@@ -10,7 +10,6 @@ from tcm_diag.validation.loop import tally_notes
 from tcm_diag.workflows.command import Call
 from tcm_diag.workflows.common import make_result
 from tcm_diag.workflows.follow_up import allowing_for_censoring
-from tcm_diag.workflows.lasso.tables import add_lasso
 from tcm_diag.workflows.outcome.crossval import text
 from tcm_diag.workflows.outcome.crossval.fits import run_schemes, with_items_from_everyone
 from tcm_diag.workflows.outcome.crossval.schemes import BOOTSTRAP, SPARE, make_schemes
@@ -46,6 +45,8 @@ def run(call: Call) -> Result:
     findings = text.findings(study, tables, arguments)
     result = make_result(call, study, arguments, protocols_apart(tables, "folds"), findings, methods, notes)
     if model == "lasso":
+        from tcm_diag.workflows.lasso.tables import add_lasso  # its solver is slow to import
+
         add_lasso(result, study, settings)
     return result
 
