@@ -6,11 +6,11 @@ import numpy as np
 
 from tcm_diag.arrays import Bools, Ints
 from tcm_diag.kernels.trees.binning import Binned
+from tcm_diag.kernels.trees.row_sums import LANES
 from tcm_diag.kernels.trees.sparse import NO_LISTS, RUN, SPARE_COLUMNS, Lists, is_sparse, lists_of
 
 _FEW_LEVELS = 8
 _MOST_CATEGORIES = 63  # a set of categories is one word; an item with more is split as if ordered
-_LANES = 64
 _DEEPEST_STACK = 34  # the smaller child is grown first, so the stack is logarithmic
 
 
@@ -50,7 +50,7 @@ def lay_out(binned: Binned, nominal: Bools, units: Ints | None = None) -> TreeDa
     first = np.concatenate([[0], np.cumsum(widths)])
     item = np.repeat(np.arange(len(levels)), widths)
     threshold = (np.arange(len(item)) - first[item]).astype(np.uint8)
-    exceeds = np.zeros((codes.shape[1], -(-len(item) // _LANES) * _LANES), np.uint8)
+    exceeds = np.zeros((codes.shape[1], -(-len(item) // LANES) * LANES), np.uint8)
     exceeds[:, : len(item)] = (codes[item] > threshold[:, None]).T
     units = np.arange(codes.shape[1]) if units is None else units
     lists = NO_LISTS, NO_LISTS

@@ -11,6 +11,7 @@ from tcm_diag.arrays import Ints
 from tcm_diag.kernels.bits import lowest_bit, random_below
 from tcm_diag.kernels.jit import inlined
 from tcm_diag.kernels.trees.layout import TreeData, Workspace
+from tcm_diag.kernels.trees.row_sums import LANES, add_times, load, spread, store
 from tcm_diag.kernels.trees.sparse import RUN
 
 _LOW_BITS = 2**20 - 1
@@ -181,6 +182,19 @@ def _sum_rows(
 ) -> None:
     """Make the sums at a place on the stack those of some rows or, with sign -1, take them away."""
     sums, exceeds, listed = work.sums, table.exceeds, table.exceeded
+    if sums.itemsize == 2 and not len(listed.first):  # the usual table, of under 32,768 patients
+        width = sums.shape[1] // LANES
+        for part in range(width):
+            at = 2 * place * width + part
+            others, cases = (spread(0), spread(0)) if sign > 0 else (load(sums, at), load(sums, at + width))
+            for position in range(np.uint64(start), np.uint64(stop)):
+                row = rows[position]
+                times, is_case = sign * work.draws[row], np.int64(y[row])
+                others = add_times(others, exceeds, row * width + part, spread(times & (is_case - 1)))
+                cases = add_times(cases, exceeds, row * width + part, spread(times & -is_case))
+            store(sums, at, others)
+            store(sums, at + width, cases)
+        return
     for column in range(sums.shape[1] if sign > 0 else 0):
         sums[2 * place, column] = sums[2 * place + 1, column] = 0
     for position in range(np.uint64(start), np.uint64(stop)):
