@@ -12,7 +12,7 @@ from tcm_diag.kernels.trees.binning import bin_items
 from tcm_diag.kernels.trees.forest import grow_trees, mean_rates
 from tcm_diag.kernels.trees.importance import bit_planes, summed_importance
 from tcm_diag.kernels.trees.layout import lay_out, workspace
-from tcm_diag.kernels.trees.sparse import NO_LISTS
+from tcm_diag.kernels.trees.sparse import NO_LISTS, SPARE_COLUMNS
 from tcm_diag.kernels.trees.tree import CASES, CHILD, ITEM, PATIENTS, RULE
 
 # These are compiled only as parts of other kernels.
@@ -168,7 +168,17 @@ def test_rare_answers_and_shared_samples_change_no_importance(seed, n):
     planes, seeds = bit_planes(table), np.arange(4) + 10 * seed
     assert len(table.holders.first) and len(table.exceeded.first) and len(planes.listed.first)
     found = summed_importance(table, planes, Y, 16, seeds, workspace(table))
-    plain = table._replace(exceeded=NO_LISTS, holders=NO_LISTS), planes._replace(listed=NO_LISTS)
+    whole_rows = np.ascontiguousarray(table.exceeds[:, :-SPARE_COLUMNS])
+    plain = table._replace(exceeds=whole_rows, exceeded=NO_LISTS, holders=NO_LISTS)
     for label in range(3):
-        alone = summed_importance(*plain, Y[[label]], 16, seeds, workspace(table))
+        alone = summed_importance(
+            plain, planes._replace(listed=NO_LISTS), Y[[label]], 16, seeds, workspace(plain)
+        )
         np.testing.assert_array_equal(found[label], alone[0])
+
+
+def test_the_wide_sums_of_a_very_large_table_grow_the_same_tree():
+    table, y = mixed_table(0, 500)
+    narrow, work = grown(table, y, 3, 0)[0], workspace(table)
+    work = work._replace(sums=work.sums.astype(np.int32), totals=work.totals.astype(np.int32))
+    np.testing.assert_array_equal(work.nodes[: grow(table, y, 3, False, 0, work, False)], narrow)
