@@ -85,7 +85,7 @@ def manuscript(
     seed : int, default 0
         Seed of everything random.
     method : str, default 'rf'
-        How items are ranked: rf (random forest) or ig (information gain).
+        How items are ranked: rf, by their importance in a forest, or ig, by the information in each.
     k : int, default 15
         Items kept for each syndrome.
     neighbors : int, default 10
@@ -95,7 +95,7 @@ def manuscript(
     trees : int, default 500
         Trees in a forest.
     questions : int, optional
-        For points: at most this many items over all syndromes together.
+        For a points scale: at most this many items over all syndromes together.
     candidates : str | Iterable[str], default ()
         Items that skip the univariate screen.
     keep : str | Iterable[str], default ()
@@ -426,7 +426,7 @@ def select(
     data : Data, optional
         The patients' file. Without it, a built-in simulated cohort.
     method : str | Iterable[str], default ('rf',)
-        How items are ranked: rf (random forest) or ig (information gain).
+        How items are ranked: rf, by their importance in a forest, or ig, by the information in each.
     k : int, default 15
         Items kept for each syndrome.
     resamples : int, default 20
@@ -548,7 +548,7 @@ def evaluate(
     data : Data, optional
         The patients' file. Without it, a built-in simulated cohort.
     method : str | Iterable[str], default ('rf', 'ig')
-        How items are ranked: rf (random forest) or ig (information gain).
+        How items are ranked: rf, by their importance in a forest, or ig, by the information in each.
     k : str | int | Iterable[int], optional
         Numbers of items a syndrome to try. By default, 112, 100, 70, 60, 50, 40, 30, 20, 15, 10, 5.
     folds : int, default 10
@@ -556,7 +556,7 @@ def evaluate(
     repeats : int, default 1
         Times to repeat with other folds.
     protocol : str, default 'nested'
-        With paper, items are also chosen on everyone first, which is optimistic.
+        With paper, items are also chosen on everyone first, as the papers did.
     tune : bool, default False
         Add REAL tuned on the training folds alone: an honest row.
     cutoff : str | float, optional
@@ -703,7 +703,7 @@ def compare(
     seed : int, default 0
         Seed of everything random.
     method : str, default 'rf'
-        How items are ranked: rf (random forest) or ig (information gain).
+        How items are ranked: rf, by their importance in a forest, or ig, by the information in each.
     k : int, default 15
         Items kept for each syndrome.
     neighbors : int, default 10
@@ -713,7 +713,7 @@ def compare(
     trees : int, default 500
         Trees in a forest.
     questions : int, optional
-        For points: at most this many items over all syndromes together.
+        For a points scale: at most this many items over all syndromes together.
     candidates : str | Iterable[str], default ()
         Items that skip the univariate screen.
     keep : str | Iterable[str], default ()
@@ -840,7 +840,7 @@ def screen(
     data : Data, optional
         The patients' file. Without it, a built-in simulated cohort.
     model : str, optional
-        The regression. By default cox with a follow-up time and a horizon, else stepwise.
+        The model. By default, cox with follow-up and stepwise without.
     seed : int, default 0
         Seed of everything random.
     candidates : str | Iterable[str], default ()
@@ -972,9 +972,9 @@ def crossval(
     data : Data, optional
         The patients' file. Without it, a built-in simulated cohort.
     model : str, optional
-        The model. By default, cox with a --horizon and stepwise without.
+        The model. By default, cox with follow-up and stepwise without.
     folds : str | int | Iterable[int | str], default (10,)
-        Numbers of folds, loo, holdout or bootstrap, as in 5,10,loo.
+        One or more of loo, holdout, bootstrap and numbers of folds, as in 5,10.
     repeats : int, default 10
         Seeds to draw the folds with.
     bootstraps : int, default 200
@@ -984,7 +984,7 @@ def crossval(
     by : str, optional
         Give the figures for each value of this column too.
     protocol : str, default 'nested'
-        With paper, items are also chosen on everyone first, which is optimistic.
+        With paper, items are also chosen on everyone first, as the papers did.
     candidates : str | Iterable[str], default ()
         Items that skip the univariate screen.
     keep : str | Iterable[str], default ()
@@ -992,7 +992,7 @@ def crossval(
     seed : int, default 0
         Seed of everything random.
     method : str, default 'rf'
-        How items are ranked: rf (random forest) or ig (information gain).
+        How items are ranked: rf, by their importance in a forest, or ig, by the information in each.
     k : int, default 15
         Items kept for each syndrome.
     neighbors : int, default 10
@@ -1002,7 +1002,7 @@ def crossval(
     trees : int, default 500
         Trees in a forest.
     questions : int, optional
-        For points: at most this many items over all syndromes together.
+        For a points scale: at most this many items over all syndromes together.
     ties : str, default 'efron'
         How a Cox model treats tied times. SPSS uses breslow.
     penalty : str | float, default 'min'
@@ -1158,7 +1158,7 @@ def calibrate(
     seed : int, default 0
         Seed of everything random.
     method : str, default 'rf'
-        How items are ranked: rf (random forest) or ig (information gain).
+        How items are ranked: rf, by their importance in a forest, or ig, by the information in each.
     k : int, default 15
         Items kept for each syndrome.
     neighbors : int, default 10
@@ -1168,7 +1168,7 @@ def calibrate(
     trees : int, default 500
         Trees in a forest.
     questions : int, optional
-        For points: at most this many items over all syndromes together.
+        For a points scale: at most this many items over all syndromes together.
     penalty : str | float, default 'min'
         The lasso's penalty: min predicts best in inner cross-validation, 1se keeps fewer items, and a
         number is glmnet's lambda.
@@ -1333,7 +1333,7 @@ def fit(
     out : Place, optional
         The model file to write.
     method : str, default 'rf'
-        How items are ranked: rf (random forest) or ig (information gain).
+        How items are ranked: rf, by their importance in a forest, or ig, by the information in each.
     k : int, default 15
         Items kept for each syndrome.
     neighbors : int, default 10
@@ -1343,7 +1343,7 @@ def fit(
     trees : int, default 500
         Trees in a forest.
     questions : int, optional
-        For points: at most this many items over all syndromes together.
+        For a points scale: at most this many items over all syndromes together.
     penalty : str | float, default 'min'
         The lasso's penalty: min predicts best in inner cross-validation, 1se keeps fewer items, and a
         number is glmnet's lambda.

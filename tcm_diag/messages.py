@@ -10,6 +10,9 @@ from typing import Any, Self
 LANGUAGES = ("en", "zh")
 _LIST_SEPARATORS = {"en": ", ", "zh": "、"}
 _FLAG = re.compile("--[a-z][a-z0-9-]*")
+# A flag with the word after it, which may be one of its choices; or a command.
+_TYPED = re.compile(f"(?P<flag>{_FLAG.pattern})(?P<word> [a-z][a-z-]*)?|`(?P<command>tcm-diag [a-z]+)[^`]*`")
+_SPACED_QUOTE = re.compile(" (?=“)|(?<=”) ")
 
 
 class Message(str):
@@ -45,8 +48,8 @@ def translate(
 ) -> str:
     """A message in `lang`. Any other text is the user's own, and stays as it is.
 
-    `flags` says what to call each flag, such as `--out`, where the user has no command line. `terms` replaces
-    words of our own sentences, and never of the user's text in them.
+    `flags` says what to call `--out`, `--model points` or `tcm-diag check` where the user has no command
+    line. `terms` replaces words of our own sentences, and never of the user's text in them.
     """
     return _fill(text.template, text.values, lang, flags, terms) if isinstance(text, Message) else text
 
@@ -72,12 +75,20 @@ def _fill(
             return _LIST_SEPARATORS[lang].join(str(shown(part)) for part in value)
         if isinstance(value, Message):
             return translate(value, lang, flags, terms)
-        return flags.get(value, value) if flags and isinstance(value, str) else value
+        return named(value) or value if isinstance(value, str) else value
+
+    def named(typed: str) -> str:
+        return f"“{translate(flags[typed], lang)}”" if flags and typed in flags else ""
+
+    def plain(typed: re.Match[str]) -> str:
+        alone = named(typed["flag"] or typed["command"])
+        return named(typed[0]) or (alone + (typed["word"] or "") if alone else typed[0])
 
     template = catalogue(lang).get(template, template)
     if flags:
-        template = _FLAG.sub(lambda flag: flags.get(flag[0], flag[0]), template)
+        template = _TYPED.sub(plain, template)
     if terms:
         found = "|".join([r"\{[^}]*\}", _FLAG.pattern, *map(re.escape, terms)])  # fields and flags stay
         template = re.sub(found, lambda term: terms.get(term[0], term[0]), template)
-    return template.format(**{name: shown(value) for name, value in values.items()})
+    filled = template.format(**{name: shown(value) for name, value in values.items()})
+    return _SPACED_QUOTE.sub("", filled) if flags and lang == "zh" else filled

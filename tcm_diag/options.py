@@ -44,7 +44,11 @@ class Settings:
     method: str = setting(
         Choice(METHODS),
         Message("Ranking"),
-        Message("How items are ranked: rf (random forest) or ig (information gain)."),
+        Message(
+            "How items are ranked: {rf}, by their importance in a forest, or {ig}, by the information in each.",
+            rf="rf",
+            ig="ig",
+        ),
         default="rf",
     )
     k: int = setting(
@@ -60,7 +64,7 @@ class Settings:
     questions: int | None = setting(
         _COUNT,
         Message("Questions in all"),
-        Message("For points: at most this many items over all syndromes together."),
+        Message("For a points scale: at most this many items over all syndromes together."),
         default=None,
     )
     candidates: tuple[str, ...] = setting(
@@ -78,7 +82,7 @@ class Settings:
     ties: str = setting(
         Choice({"efron": "Efron", "breslow": "Breslow"}),
         Message("Tied times"),
-        Message("How a Cox model treats tied times. SPSS uses breslow."),
+        Message("How a Cox model treats tied times. SPSS uses {method}.", method="breslow"),
         default="efron",
     )
     penalty: str | float = setting(
@@ -88,8 +92,10 @@ class Settings:
         ),
         Message("Lasso penalty"),
         Message(
-            "The lasso's penalty: min predicts best in inner cross-validation, 1se keeps fewer items, and a "
-            "number is glmnet's lambda."
+            "The lasso's penalty: {best} predicts best in inner cross-validation, {sparse} keeps fewer "
+            "items, and a number is glmnet's lambda.",
+            best="min",
+            sparse="1se",
         ),
         default="min",
     )
@@ -140,7 +146,7 @@ PROTOCOL = Option(
     "protocol",
     Choice(PROTOCOLS),
     Message("Protocol"),
-    Message("With paper, items are also chosen on everyone first, which is optimistic."),
+    Message("With {paper}, items are also chosen on everyone first, as the papers did.", paper="paper"),
     "nested",
 )
 CUTOFF = Option(
@@ -148,8 +154,10 @@ CUTOFF = Option(
     Either(Choice({"prevalence": Message("At prevalence"), "youden": Message("Youden's J")}), Number(0, 1)),
     Message("Cut-off"),
     Message(
-        "Where a probability becomes a diagnosis. By default, prevalence for syndromes and youden for one "
-        "outcome."
+        "Where a probability becomes a diagnosis. By default, {syndromes} for syndromes and {one} for one "
+        "outcome.",
+        syndromes="prevalence",
+        one="youden",
     ),
 )
 BY = Option(

@@ -1,6 +1,6 @@
 """What every analysis returns."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -94,7 +94,7 @@ class Result(Analysis):
         """
         from tcm_diag.report.contents import write_contents
 
-        write = partial(write_contents, self.wording(lang), self.layout)
+        write = partial(write_contents, replace(self.wording(lang), plain=True), self.layout)
         return fill(OUT_FOLDER.parse(folder), force, write, self.inputs)
 
     def plot(self, name: str | None = None, lang: str | None = None) -> "Figure":

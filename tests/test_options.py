@@ -42,7 +42,7 @@ def test_a_wrong_setting_is_a_problem_that_names_its_option():
         tcm_diag.compare(svm_c=-1)
     (problem,) = pickle.loads(pickle.dumps(raised.value)).problems
     assert (problem.code, problem.option) == ("bad_setting", "svm_c")
-    assert translate(problem.sentence, "zh", {"--svm-c": "惩罚系数"}).startswith("惩罚系数 须为")
+    assert translate(problem.sentence, "zh", {"--svm-c": "惩罚系数"}).startswith("“惩罚系数”须为")
 
 
 @pytest.mark.parametrize("command", COMMANDS.values(), ids=COMMANDS)

@@ -3,22 +3,19 @@
 import os
 import re
 from collections.abc import Mapping, Sequence
-from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from flask import abort, current_app, redirect, request, url_for
 from werkzeug import Response
 
 from tcm_diag.app.desk import Desk
-from tcm_diag.messages import Message, translate
+from tcm_diag.messages import translate
 from tcm_diag.problems import Problem
-from tcm_diag.workflows.catalogue import COMMANDS
+from tcm_diag.workflows.plain_names import PLAIN_NAMES
 
 if TYPE_CHECKING:
     from tcm_diag.app.source import Source
     from tcm_diag.data.decisions import Decision
-
-_COMMAND = re.compile(f"`tcm-diag ({'|'.join(COMMANDS)})[^`]*`")
 
 
 def desk() -> Desk:
@@ -35,22 +32,10 @@ def back() -> Response:
     return redirect(request.referrer, 303) if ours else go("data.page")
 
 
-def say(sentence: str) -> str:
-    """In the user's language and the app's terms: no flag, no command, and no path of ours."""
-    said = translate(sentence, desk().lang, _titles(desk().lang))
-    said = _COMMAND.sub(lambda named: _quoted(COMMANDS[named[1]].title, desk().lang), said)
+def say(sentence: str, choices: Mapping[str, str] | None = None) -> str:
+    """In the user's language and the app's terms: no flag, command, code of `choices` or path of ours."""
+    said = translate(sentence, desk().lang, PLAIN_NAMES | dict(choices) if choices else PLAIN_NAMES)
     return re.sub(re.escape(f"{desk().folder}{os.sep}") + r"[\w-]+[/\\]", "", said)
-
-
-@cache
-def _titles(lang: str) -> dict[str, str]:
-    options = (option for command in COMMANDS.values() for option in command.keywords.values())
-    titles = {option.flag: option.title for option in options} | {"--out": Message("The whole folder (zip)")}
-    return {flag: _quoted(title, lang) for flag, title in titles.items()}
-
-
-def _quoted(title: str, lang: str) -> str:
-    return f"“{translate(title, lang)}”"
 
 
 def chosen_remedy(problems: Sequence["Problem | Decision"], problem: int, remedy: int) -> Mapping[str, Any]:

@@ -6,11 +6,24 @@ from typing import Any
 
 from werkzeug.datastructures import MultiDict
 
+from tcm_diag import options
+from tcm_diag.messages import Message
+from tcm_diag.models.catalogue import MODEL_TITLES
 from tcm_diag.option import Option
 from tcm_diag.values import Choice, ColumnName, ColumnNames, Either, Kind, Several, Switch, as_list
 
 Form = MultiDict[str, str]
 SENT = "sent"  # is in every filled form, in which an absent tick is one that was cleared
+ENCODINGS = {
+    "gb18030": Message("Simplified Chinese (GBK)"),
+    "big5": Message("Traditional Chinese (Big5)"),
+    "utf-8": Message("Unicode (UTF-8)"),
+    "utf-16": Message("Unicode (UTF-16)"),
+    "cp1252": Message("Western European"),
+}
+ENCODING = options.ENCODING.but(
+    kind=Choice(ENCODINGS), help=Message("Choose another if the file's text looks garbled.")
+)
 
 
 @dataclass(frozen=True)
@@ -23,6 +36,11 @@ class Field:
     several: bool
     picked: Sequence[str]
     text: str
+
+    @property
+    def titles(self) -> Mapping[str, str]:
+        """Of the codes that its help may name, which include models that this study is not offered."""
+        return {**MODEL_TITLES, **self.choices}
 
     @property
     def is_switch(self) -> bool:
@@ -58,6 +76,8 @@ def field(
     typed = not all(isinstance(part, listed) for part in parts)
     if form and SENT in form:
         picked = [code for code in form.getlist(option.name) if code]
+        if option.name in ("model", "models"):  # one that was picked for an earlier study may not suit this
+            picked = [code for code in picked if code in choices]
         return Field(option, choices, typed, several, picked, form.get(f"{option.name}.text", "").strip())
     value = option.default if value is None else value
     given = value if isinstance(value, list | tuple) else [] if value is None or value is False else [value]

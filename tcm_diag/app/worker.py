@@ -92,7 +92,7 @@ def _analyse(job: Job, tell: Tell) -> None:
         else:
             result = COMMANDS[job.command].prepare(job.options, lambda *count: tell({"count": count})).run()
             kept.write_bytes(pickle.dumps(result))
-        words = result.wording(job.lang)
+        words = replace(result.wording(job.lang), plain=True)
         tell(
             {"stage": "writing", "findings": words.paragraph(result.findings), "share": None, "progress": ""}
         )
@@ -103,7 +103,10 @@ def _analyse(job: Job, tell: Tell) -> None:
 def _write(result: "Result", job: Job) -> Report:
     from tcm_diag.report.table import tabulate
 
-    folder, words = job.folder / job.lang, replace(result.wording(job.lang), most_patients=_MOST_PATIENTS)
+    folder, words = (
+        job.folder / job.lang,
+        replace(result.wording(job.lang), plain=True, most_patients=_MOST_PATIENTS),
+    )
     notes = result.save(folder, lang=job.lang, force=True)
     if Path(MODEL_NAME).exists():
         shutil.copy(MODEL_NAME, folder)

@@ -33,6 +33,7 @@ class Analysis:
     codes: dict[str, dict[str, Message]] = field(default_factory=dict)  # likewise, column: {code: its name}
     answers: dict[tuple[str, str, str], str] = field(default_factory=dict)  # (item, answer, language): title
     outcome: Outcome = field(default_factory=Outcome)
+    plain_names: dict[str, str] = field(default_factory=dict)  # flag or command: what a document calls it
 
     def __getitem__(self, table: str) -> pd.DataFrame:
         return self.tables[table]

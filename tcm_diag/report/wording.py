@@ -56,6 +56,7 @@ class Wording:
     result: Analysis
     lang: str
     paper: bool = False  # for a journal's readers, who never see the user's file or flags
+    plain: bool = False  # for a saved document, which calls flags and commands by their titles
     most_patients: int = 0  # to list, for a screen that has more room than a console
 
     @property
@@ -66,7 +67,8 @@ class Wording:
     def say(self, text: str) -> str:
         """A sentence in this language, calling models and calibrators what the tables call them."""
         of_variables = (self.lang == "zh" or self.paper) and self.is_of_one_outcome
-        said = str(translate(self._decoded(text), self.lang, terms=_VARIABLES if of_variables else None))
+        flags = self.result.plain_names if self.plain or self.paper else None
+        said = str(translate(self._decoded(text), self.lang, flags, _VARIABLES if of_variables else None))
         # A Chinese template leaves room for a Latin name. If the English has such a gap, it is the user's.
         return said if _SPACE_IN_CHINESE.search(text) else _SPACE_IN_CHINESE.sub("", said)
 

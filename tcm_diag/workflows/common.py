@@ -28,6 +28,7 @@ from tcm_diag.report.analysis import BUILT_IN, Outcome
 from tcm_diag.report.layout import Layout
 from tcm_diag.result import Result
 from tcm_diag.workflows.command import Call, Command
+from tcm_diag.workflows.plain_names import PLAIN_NAMES
 
 Data: TypeAlias = Study | pd.DataFrame | str | os.PathLike[str] | None
 
@@ -120,6 +121,7 @@ def make_result(
             for level, title in zip(item.levels, titles, strict=False)
         },
         outcome=_outcome(study),
+        plain_names=PLAIN_NAMES,
         **presentation(call.command),
     )
 

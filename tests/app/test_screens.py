@@ -271,3 +271,38 @@ def test_one_patient_is_diagnosed_by_a_model_of_listed_symptoms(post, cohort, tm
     page = post("/diagnose/patient", "/diagnose", **{"q-苔黄": "1", "noes": "yes"})
     expected = tcm_diag.load_model(file).predict_proba({"症状": "苔黄"})[0]
     assert sorted(re.findall(r'class="chance">([^<]+)', page)) == sorted(f"{p:.1%}" for p in expected)
+
+
+def settings_text(client, command):
+    page = client.get(f"/analysis?settings={command}").text
+    return html.unescape(page[page.index("<dialog") : page.index("</dialog>")])
+
+
+@pytest.mark.parametrize("lang", ["en", "zh"])
+def test_settings_name_no_code_and_offer_only_what_suits_the_study(client, post, desk, lang):
+    desk.lang = lang
+    codes = r"--[a-z]|\b(youden|loo|holdout|rf|ig|min|breslow|cox|stepwise)\b"
+    studies = {
+        "syndromes": (["manuscript", "select", "evaluate", "compare", "calibrate", "fit"], "chain", "cox"),
+        "outcome": (["manuscript", "crossval", "calibrate", "fit"], "cox", "chain"),
+    }
+    for study, (commands, offered, unsuited) in studies.items():
+        post(f"/data/example/{study}")
+        for command in commands:
+            dialog = settings_text(client, command)
+            assert not re.search(codes, " ".join(re.findall("<small>(.*?)</small>", dialog))), command
+            assert f'value="{unsuited}"' not in dialog
+            assert (f'value="{offered}"' in dialog) == bool(
+                COMMANDS[command].models[1:] and 'name="model' in dialog
+            )
+        assert ('name="ties"' in dialog) == (study == "outcome")
+
+
+def test_a_file_of_no_known_encoding_is_asked_about_until_it_opens(post, desk, cohort, saved, monkeypatch):
+    file = saved(cohort)
+    file.write_bytes(file.read_text("utf-8").encode("gb18030"))
+    monkeypatch.setattr("chardet.detect", lambda *_, **__: {"encoding": None})
+    assert "Simplified Chinese (GBK)" in post("/data", "/data", file=[file])
+    assert "Unicode (UTF-8)" not in post("/remedy/0/2", "/data")  # it was tried, and is wrong
+    post("/remedy/0/0", "/data")
+    assert desk.source.headers == list(cohort)

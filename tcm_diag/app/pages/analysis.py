@@ -11,9 +11,10 @@ from tcm_diag.app import fields, uploads
 from tcm_diag.app.context import desk, go, source
 from tcm_diag.app.worker import MODEL_NAME
 from tcm_diag.messages import Message
+from tcm_diag.models.catalogue import MODEL_TITLES, settings_of
 from tcm_diag.option import Option
 from tcm_diag.problems import InputError
-from tcm_diag.values import Choice
+from tcm_diag.values import Choice, Several
 from tcm_diag.workflows.catalogue import COMMANDS
 from tcm_diag.workflows.command import Command
 
@@ -25,6 +26,7 @@ _OF_A_FILE = {
     if command.has_tables and options.DATA in command.arguments
 }
 _FIXED = {"out": MODEL_NAME, "validate": True}  # a model is always saved, and always gets its report
+_OF_SYNDROMES = ("mlknn", "chain", "powerset")  # models that are made for several labels
 _SHARES = (0.2, 0.25, 0.3)
 _OUTCOME = (options.OUTCOME, options.TIME, options.HORIZON)
 
@@ -48,7 +50,7 @@ def page() -> str:
         changed={name: len(_settings(command)) for name, command in suited.items()},
         opened=opened,
         own=_fields(opened, _own(opened)) if opened else [],
-        of_models=_fields(opened, opened.settings) if opened else [],
+        of_models=_fields(opened, _of_models(opened)) if opened else [],
     )
 
 
@@ -97,8 +99,31 @@ def defaults(name: str) -> Response:
 
 
 def _own(command: Command) -> list[Option]:
-    own = [option for option in command.options if option.name not in _FIXED]
-    return [option.but(kind=_test_sets()) if option.name == "test" else option for option in own]
+    """Its options, with only the choices that suit this study."""
+    unused = {*_FIXED, *_unread_settings(command)}
+    if command.name == "manuscript" and source().study == "outcome":
+        unused.add("models")
+    models = Choice({name: MODEL_TITLES[name] for name in _suited_models(command)})
+    kinds = {"model": models, "models": Several(models), "test": _test_sets()}
+    own = [option for option in command.options if option.name not in unused]
+    return [option.but(kind=kinds[option.name]) if option.name in kinds else option for option in own]
+
+
+def _suited_models(command: Command) -> list[str]:
+    read = source()
+    unsuited = () if read.target("horizon") else ("cox",)
+    return [
+        name for name in command.models if name not in (*unsuited, *_OF_SYNDROMES * (read.study == "outcome"))
+    ]
+
+
+def _unread_settings(command: Command) -> set[str]:
+    """The settings that only the unsuited models read."""
+    return settings_of(command.models) - settings_of(_suited_models(command))
+
+
+def _of_models(command: Command) -> list[Option]:
+    return [option for option in command.settings if option.name not in _unread_settings(command)]
 
 
 def _test_sets() -> Choice:
@@ -116,4 +141,4 @@ def _fields(command: Command, shown: Sequence[Option]) -> list[fields.Field]:
 
 
 def _settings(command: Command) -> dict[str, Any]:
-    return fields.changed([*_own(command), *command.settings], desk().drafts.get(command.name))
+    return fields.changed([*_own(command), *_of_models(command)], desk().drafts.get(command.name))

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 screen = Blueprint("columns", __name__, url_prefix="/variables")
 
 _PAGE = 200  # rows
-_OF_THE_FILE = (options.MISSING, options.MIN_COUNT, options.ENCODING)
+_OF_THE_FILE = (options.MISSING, options.MIN_COUNT, fields.ENCODING)
 
 
 @screen.get("")

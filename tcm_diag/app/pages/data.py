@@ -11,7 +11,9 @@ from werkzeug import Response
 from tcm_diag.app import uploads
 from tcm_diag.app.context import desk, go
 from tcm_diag.app.desk import Alert, Desk
-from tcm_diag.problems import InputError
+from tcm_diag.app.fields import ENCODINGS
+from tcm_diag.messages import Message
+from tcm_diag.problems import InputError, Problem, Remedy
 from tcm_diag.workflows.catalogue import COMMANDS
 
 screen = Blueprint("data", __name__)
@@ -72,7 +74,12 @@ def _open(path: Path, options: Mapping[str, Any]) -> Response:
 def _take(work: Desk, path: Path, options: Mapping[str, Any]) -> None:
     from tcm_diag.app.source import Source
 
-    source = Source.open(path, options)
+    try:
+        source = Source.open(path, options)
+    except InputError as error:
+        if "encoding" in options or error.problems[0].option == "encoding":
+            raise _which_encoding(path, options.get("encoding")) from None
+        raise
     if work.source and (corrected := source.as_correction_of(work.source)):
         work.source = corrected
     else:
@@ -80,3 +87,12 @@ def _take(work: Desk, path: Path, options: Mapping[str, Any]) -> None:
         work.drafts = {name: draft for name, draft in work.drafts.items() if name == "patient"}
         work.files.pop("test", None)
     work.editing = ()
+
+
+def _which_encoding(path: Path, tried: str | None) -> InputError:
+    question = Message(
+        "The text of {file} could not be read. Choose its encoding, or save it from Excel as .xlsx.",
+        file=path.name,
+    )
+    remedies = tuple(Remedy(title, {"encoding": name}) for name, title in ENCODINGS.items() if name != tried)
+    return InputError.of([Problem("bad_input", question, stops=True, option="encoding", remedies=remedies)])

@@ -16,7 +16,8 @@ screen = Blueprint("diagnose", __name__, url_prefix="/diagnose")
 _PREDICT = COMMANDS["predict"]
 _SETTINGS = (
     *_PREDICT.options,
-    *(option for option in _PREDICT.reading if option.name in ("labels", "id", "na", "missing", "encoding")),
+    *(option for option in _PREDICT.reading if option.name in ("labels", "id", "na", "missing")),
+    fields.ENCODING,
 )
 
 

@@ -12,7 +12,7 @@ from tcm_diag.problems import InputError
 
 screen = Blueprint("entries", __name__, url_prefix="/entries")
 
-_SETTINGS = (options.ID, options.SHEET, options.ENCODING)
+_SETTINGS = (options.ID, options.SHEET, fields.ENCODING)
 
 
 @screen.get("")

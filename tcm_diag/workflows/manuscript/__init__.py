@@ -28,8 +28,19 @@ COMMAND = Command(
     title=Message("Methods and results"),
     options=(
         TEST,
-        MODEL.but(help=Message("The model to report. By default, points; for an outcome, stepwise or cox.")),
-        SEVERAL_MODELS.but(default=COMPARED, help=Message("For syndromes: the models to compare it with.")),
+        MODEL.but(
+            help=Message(
+                "The model to report. By default, {points}; for an outcome, {stepwise} or {cox}.",
+                points="points",
+                stepwise="stepwise",
+                cox="cox",
+            )
+        ),
+        SEVERAL_MODELS.but(
+            default=COMPARED,
+            title=Message("Models to compare"),
+            help=Message("For syndromes: the models to compare it with."),
+        ),
         options.CUTOFF,
         options.BY,
         options.FOLDS,

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 import tcm_diag
+from tcm_diag.messages import Message
 from tcm_diag.report.blocks import Heading, NumberedFigure, NumberedTable, Paragraph
 
 NUMBER = re.compile(r"(?<![A-Za-z\d.])-?\d+(?:\.\d+)?")
@@ -180,3 +181,16 @@ def test_an_awkward_study_still_gets_a_true_paper(write, kind, said):
     assert_numbers_are_shown(paper, document)
     assert len(document.figures) < 12
     assert max(sum(len(rows) for _, rows in block.table.groups) for block in document.tables) < 60
+
+
+@pytest.mark.parametrize("lang", ["en", "zh"])
+def test_a_saved_report_calls_flags_and_commands_by_their_titles(syndrome_table, tmp_path, lang):
+    result = tcm_diag.fit(syndrome_table, model="real", k=99, trees=5, jobs=1)
+    result.notes.append(
+        Message("No column of {file} is left as an item. `tcm-diag check` shows how each was read.", file="f")
+    )
+    assert all(typed in " ".join(result.notes) for typed in ("--model points", "`tcm-diag check`"))
+    result.save(tmp_path / "report", lang=lang)
+    notes = " ".join(re.findall("<li>(.*?)</li>", (tmp_path / "report/report.html").read_text("utf-8")))
+    assert {"en": "“Points scale”", "zh": "的“积分量表”。"}[lang] in notes
+    assert "--" not in notes and "`" not in notes

@@ -25,11 +25,19 @@ COMMAND = Command(
     title=Message("Validation of an outcome model"),
     studies=("outcome",),
     options=(
-        MODEL.but(help=Message("The model. By default, cox with a --horizon and stepwise without.")),
+        MODEL.but(
+            help=Message(
+                "The model. By default, {cox} with follow-up and {stepwise} without.",
+                cox="cox",
+                stepwise="stepwise",
+            )
+        ),
         options.FOLDS.but(
             kind=Several(Either(options.FOLDS.kind, Choice(_SCHEMES))),
             default=(options.FOLDS.default,),
-            help=Message("Numbers of folds, loo, holdout or bootstrap, as in 5,10,loo."),
+            help=Message(
+                "One or more of {schemes} and numbers of folds, as in 5,10.", schemes=list(_SCHEMES)
+            ),
         ),
         options.REPEATS.but(default=10, help=Message("Seeds to draw the folds with.")),
         Option(
@@ -39,7 +47,7 @@ COMMAND = Command(
             Message("Resamples for the bootstrap."),
             200,
         ),
-        options.CUTOFF.but(help=Message("Where a risk becomes high. By default, youden.")),
+        options.CUTOFF.but(help=Message("Where a risk becomes high. By default, {rule}.", rule="youden")),
         options.BY,
         options.PROTOCOL,
         SETTINGS["candidates"],

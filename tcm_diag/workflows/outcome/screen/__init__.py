@@ -25,7 +25,11 @@ COMMAND = Command(
             "model",
             Choice({name: MODEL_TITLES[name] for name in _MODELS}),
             Message("Model"),
-            Message("The regression. By default cox with a follow-up time and a horizon, else stepwise."),
+            Message(
+                "The model. By default, {cox} with follow-up and {stepwise} without.",
+                cox="cox",
+                stepwise="stepwise",
+            ),
         ),
         options.SEED,
     ),

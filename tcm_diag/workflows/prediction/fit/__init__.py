@@ -20,8 +20,11 @@ COMMAND = Command(
     options=(
         MODEL.but(
             help=Message(
-                "The model. By default, points for syndromes, stepwise for an outcome, and cox with "
-                "follow-up."
+                "The model. By default, {points} for syndromes, {stepwise} for an outcome, and {cox} with "
+                "follow-up.",
+                points="points",
+                stepwise="stepwise",
+                cox="cox",
             )
         ),
         options.CUTOFF,
