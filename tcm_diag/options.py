@@ -45,7 +45,8 @@ class Settings:
         Choice(METHODS),
         Message("Ranking"),
         Message(
-            "How items are ranked: {rf}, by their importance in a forest, or {ig}, by the information in each.",
+            "How items are ranked: {rf}, by their importance in a forest, or {ig}, by the information "
+            "in each.",
             rf="rf",
             ig="ig",
         ),
