@@ -15,6 +15,9 @@ from tcm_diag.data.words import MISSING, all_normal, vocabulary, words_of
 PEOPLE = vocabulary("people")
 _PLACEHOLDERS = MISSING | set(words_of(PEOPLE["placeholders"]))
 _MASKED = re.compile(PEOPLE["masked"])
+PRIVATE_TEXT = re.compile(PEOPLE["private"])
+_VISIT_OF_NAME = re.compile(PEOPLE["visit_of_name"])
+_VISIT_OF_NUMBER = re.compile(PEOPLE["visit_of_number"])
 _FILLER = re.compile(r"0+|-1|9{3,}")
 _PAIRS_BY_CHANCE = 0.05
 _MOST_COPIES = 6  # more rows alike are a common way to answer
@@ -27,7 +30,8 @@ def people(column: Column, is_name: bool = False) -> Ints:
         places, distinct = np.arange(len(column.distinct)), column.distinct
     else:
         spellings = all_normal(column.texts)
-        spellings = [word.replace(" ", "") for word in spellings] if is_name else spellings
+        if is_name:
+            spellings = [_VISIT_OF_NAME.sub("", word.replace(" ", "")) or word for word in spellings]
         if len(set(spellings)) == len(column.codes):
             return np.where(column.blank[column.codes], -1, np.arange(len(spellings)))
         places, distinct = pd.factorize(np.array(spellings, object))
@@ -78,11 +82,30 @@ def person_links(
         centres = columns[codebook.numbered_within].codes
         defining = {name: together(link, centres) for name, link in defining.items()}
     sharing = {name: people(columns[name]) for name in codebook.having("link")}
+    for name in codebook.having("identifier"):
+        if (stems := _stems(columns[name])) is not None:
+            sharing[name] = stems
     unidentified = np.all([link < 0 for link in defining.values()], axis=0)
     for name in codebook.having("name"):
         sharing[name] = people(columns[name], is_name=True)
         defining[name] = np.where(unidentified, sharing[name], -1)
     return defining, sharing
+
+
+def _stems(column: Column) -> Ints | None:
+    """Links 101-1 with 101-2, which are visits or relatives, but not a centre's many patients."""
+    if column.distinct.dtype != object or not any(map(_VISIT_OF_NUMBER.search, map(str.lower, column.texts))):
+        return None
+    stems = [_VISIT_OF_NUMBER.sub("", word) for word in all_normal(column.texts)]
+    numbers = people(Column.of(column.name, stems))[column.codes]
+    cut = {stem for stem, text in zip(stems, column.texts, strict=True) if len(stem) < len(text)}
+    return (
+        numbers if len(cut) >= max(10, len(set(stems)) / 10) and not _counts_past_nine(stems, cut) else None
+    )
+
+
+def _counts_past_nine(stems: list[str], cut: set[str]) -> bool:
+    return sum(stem[-2:].isdigit() and stem[:-3] in cut for stem in stems) > len(cut) / 2
 
 
 def alike_rows(columns: Sequence[Column], rows: int) -> Ints:

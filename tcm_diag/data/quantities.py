@@ -8,20 +8,23 @@ DURATIONS = numbered(ANSWERS["durations"])  # in days
 
 _UNIT = (
     r"|%|°c|[岁歲年月周週天日次分秒斤度元]|周岁|[个個]月|星期|小时|分钟|公斤|千克|厘米"
-    r"|[a-zμ]{2,}[a-zμ/2]*|[gu]/[a-z]+"
+    r"|[a-zμ]{2,}[a-zμ/2]*|[gu]/[a-z]+|次/分钟?|[×x*]10\^?\d\d?/l"
 )
 _WITH_THOUSANDS = r"(?:[1-9]\d{0,2}(?:[, ]\d{3})+|\d+)(?:\.\d+)?"
 _QUANTITY = {
     comma: re.compile(rf"([$¥€£]?) ?([-+]?{number}) ?({_UNIT})余?", re.ASCII)
     for comma, number in ((False, _WITH_THOUSANDS), (True, r"\d+(?:[.,]\d+)?"))
 }
+_OUT_OF_RANGE = re.compile(
+    r"^[↑↓] ?| ?(\(?[↑↓]+\)?|\([hl高低]\))$|(?<=\.\d) [hl]$|(?<=\.\d\d) [hl]$"
+)  # as a laboratory marks it
 _SPOKEN = re.compile(r"(半|\d{1,3})[余多+]?(年|岁|个月|月|周|天)(?:(半)|(\d\d?)(个月|月|周|天))?[余多]?")
 _LIMITS = [(side, re.compile(form)) for side, forms in ANSWERS["limits"].items() for form in forms]
 
 
 def quantity(word: str, comma: bool = False) -> tuple[float, str] | None:
     """The number and its unit. With `comma`, a comma marks decimals rather than thousands."""
-    if not (match := _QUANTITY[comma].fullmatch(word)):
+    if not (match := _QUANTITY[comma].fullmatch(_OUT_OF_RANGE.sub("", word))):
         return _spoken_duration(word)
     return float(match[2].replace(",", "." if comma else "").replace(" ", "")), match[1] + match[3]
 

@@ -15,6 +15,9 @@ from tcm_diag.data.words import key, loose_name
 
 PAIR = re.compile(r"(\d{2,3}) ?[/\\] ?(\d{2,3}) ?(mmhg)?")
 
+LETTERS = ""  # the separator of ABD, which stands for the options A, B and D
+
+_DOSE = re.compile(r"(?<=[一-鿿)）]) ?\d+(\.\d+)? ?(g|G|克)(?![a-zA-Z/])")
 _FILLED_IN = re.compile(r"〖[^〗]*〗?")  # what a respondent typed after an option
 _PYTHON_LIST = re.compile(r"^\[|\]$|(?<![a-zA-Z])['\"]|['\"](?![a-zA-Z])")
 _NUMBERING = re.compile(r"^(\d\d?[.)）]|[①-⑳]) ?(?=\D)")
@@ -63,6 +66,7 @@ def names_in(cell: str, separators: tuple[str, ...]) -> list[str]:
         cell = _FILLED_IN.sub("", cell)
     if cell.startswith("[") and cell.endswith("]"):
         cell = _PYTHON_LIST.sub("", cell)
+    cell = _DOSE.sub(" ", cell)
     parts = _between(separators).split(cell) if separators else [cell]
     return [name for part in parts if (name := _tidied(part))]
 
@@ -81,6 +85,8 @@ def term(name: str) -> str:
 @cache
 def _between(separators: tuple[str, ...]) -> re.Pattern[str]:
     def form(separator: str) -> str:
+        if separator == LETTERS:
+            return r"\B(?=[A-La-l]+\b)"
         if separator == " ":
             return r"(?<=[一-鿿)）])\s+(?=[一-鿿\d])|(?<=\d)\s+(?=\d)"
         return (

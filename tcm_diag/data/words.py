@@ -16,7 +16,7 @@ _PLAIN_LINES = re.compile(r"[\w\n-]*", re.ASCII)
 _DECORATION = re.compile(
     r"^\d+[.、)] ?(?=\D)|[:?*]$"
     r"| ?[(\[]([^()]*[=:/].*|岁|年|月|天|分|元|years?|kg|cm|mmhg|%|[单多]选题?)[)\]]$"
-    r"|(?<=.) ?[(\[]\D*\d\D+\d.*[)\]]$|(?<=\D)[ :]*\d+ ?=.+\d ?=.+$"  # codes and what they stand for
+    r"|(?<=.) ?[(\[]\D*\d\D+\d.*[)\]]$|(?<=\D)[ :]*\d+ ?(=.+|:\D.*)\d ?[=:].+$"  # codes and their meanings
 )
 _OPTION_MARK = re.compile(r"^(\d|[a-z])[.、=:)-] ?(?=\D)|(?<=.) ?\(.*\)$")
 

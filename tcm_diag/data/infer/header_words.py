@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from tcm_diag.data.table import Column
-from tcm_diag.data.words import bare, key, vocabulary
+from tcm_diag.data.words import KNOWN, bare, key, vocabulary
 
 _PATTERNS = {topic: re.compile("|".join(forms)) for topic, forms in vocabulary("headers").items()}
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[一-鿿])(?=[a-zA-Z])")
@@ -44,6 +44,15 @@ def with_header_codes(column: Column) -> Column:
     return column
 
 
+def _without_brackets(header: str) -> list[str]:
+    """As in 饮酒 1:是 2:否. With no such sign, as in 饮酒1是2否, only the usual answers count."""
+    header = re.sub(r"^[a-zA-Z]?\d+", "", header)
+    loose = _CODE_FIRST.split(header)
+    if all(key(label.strip(_BETWEEN)) in KNOWN for label in loose[2::2]):
+        return loose
+    return re.split(rf"{_NUMBER} ?[=＝:：]", header)
+
+
 def _codes_in(header: str) -> dict[str, str]:
     if sum(map(str.isdigit, header)) < 2:
         return {}
@@ -52,7 +61,7 @@ def _codes_in(header: str) -> dict[str, str]:
         parts = _CODE_LAST.split(inner)
         pairs = list(zip(parts[1::2], parts[::2], strict=False))
     else:
-        parts = _CODE_FIRST.split(inner) if inner else re.split(rf"{_NUMBER} ?[=＝]", header)
+        parts = _CODE_FIRST.split(inner) if inner else _without_brackets(header)
         pairs = list(zip(parts[1::2], parts[2::2], strict=True))
     labels = {key(code): label.strip(_BETWEEN) for code, label in pairs}
     distinct = len(set(labels.values()) - {""}) == len(pairs) > 1

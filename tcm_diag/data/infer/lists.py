@@ -14,6 +14,7 @@ from tcm_diag.data.decisions import Decision
 from tcm_diag.data.infer.answers import GAP
 from tcm_diag.data.infer.context import Context
 from tcm_diag.data.infer.roles.several import separators_in
+from tcm_diag.data.linking import PRIVATE_TEXT
 from tcm_diag.data.scales.scale import Answered, Entry
 from tcm_diag.data.splitting import joined_cells, names_in, term
 from tcm_diag.data.table import Column, few
@@ -52,12 +53,14 @@ def cut_up(columns: Sequence[Column], context: Context, stored: ColumnSplit | No
 
 
 def listed_names(split: ColumnSplit, columns: Sequence[Column]) -> list[list[str]]:
-    """The names in each distinct cell, without the words for nothing."""
-    cells = filter(None, joined_cells(split, columns)[1])
+    """The names in each distinct cell, without the words for nothing, and without anyone's phone number."""
+    lists = [names_in(cell, split.separators) for cell in joined_cells(split, columns)[1] if cell]
     unreal = NOTHING | MISSING | set(split.missing)
-    if "0" in dict(split.codes):
+    counts_from_zero = len(columns) == 1 and any("0" in names and len(set(names)) > 1 for names in lists)
+    if counts_from_zero or "0" in dict(split.codes) or "0" in dict(split.terms):
         unreal -= {"0"}
-    return [[name for name in names_in(cell, split.separators) if key(name) not in unreal] for cell in cells]
+    real = {name for name in set().union(*lists) if key(name) not in unreal and not PRIVATE_TEXT.search(name)}
+    return [[name for name in names if name in real] for names in lists]
 
 
 def list_split(
@@ -68,6 +71,9 @@ def list_split(
     lists = listed_names(split, columns)
     entries = {name: _entry(name, header, context) for name in {name for names in lists for name in names}}
     same = {name: f"={entry.code}" if entry else term(name) for name, entry in entries.items()}
+    if of_labels:  # 血瘀型 is 血瘀证
+        known = {term(name): identity for name, identity in same.items()}
+        same = {name: known.get(term(name).removesuffix("型"), identity) for name, identity in same.items()}
     spellings = defaultdict(list)
     for name in sorted(entries):
         spellings[same[name]].append(name)
@@ -148,7 +154,8 @@ def _blank(split: ColumnSplit, columns: Sequence[Column], context: Context, of_l
         reason = Message("A blank means no") if said == "no" else Message("A blank is missing")
         context.decide(column, "blank", "declared", reason)
         return said
-    if any(cell and key(cell) in NOTHING for cell in cells):
+    nothing = NOTHING - dict(split.terms).keys()
+    if any(cell and key(cell) in nothing for cell in cells):
         context.decide(column, "blank", "clear", Message("Other cells say none, so a blank is missing"), no)
         return "missing"
     if not of_labels:

@@ -20,7 +20,7 @@ from tcm_diag.data.infer.items.wordings import NEARLY_ALL, of_words
 from tcm_diag.data.item import Item
 from tcm_diag.data.scales.scale import ScaleItem
 from tcm_diag.data.table import Column
-from tcm_diag.data.words import INAPPLICABLE, KNOWN, NO, YES_NO, key
+from tcm_diag.data.words import CROSSES, INAPPLICABLE, KNOWN, NO, YES_NO, key
 from tcm_diag.messages import Message
 from tcm_diag.problems import Remedy
 
@@ -44,6 +44,8 @@ def infer_item(column: Column, context: Context, habit: Habit, rated: bool = Fal
             item = replace(item, dummies=False)
     if entry:
         item = with_condition(replace(item, dimension=entry.dimension), entry, context)
+    elif habit.crossed and item.kind == "binary" and answers.given <= CROSSES:  # the cross names yes
+        item = replace(item, levels=("0", "1"))
     aliases = (
         name for name in (column.title, *(entry.names if entry else ())) if name not in ("", item.name)
     )

@@ -13,13 +13,17 @@ _MOSTLY_DISTINCT = 0.4
 
 
 def identifier(column: Column, context: Context) -> Decision | None:
-    topics = ("shared_number", "patient", "person", "name", "serial", "other_number")
+    topics = ("shared_number", "patient", "person", "name", "serial", "other_number", "contact")
     if not says(column, *topics) or is_question(column):
         return None
     if says(column, "shared_number"):
         return by_header(column, "personal")
     if says(column, "patient"):
         return by_header(column, "identifier")
+    numbers = people(column)
+    filled, repeated = int((numbers >= 0).sum()), repeats(numbers)
+    if says(column, "serial") and not repeated:
+        return by_header(column, "serial")
     if says(column, "person"):
         coded = any(sign.isdigit() for text in column.texts[:50] for sign in text)
         if len(column.distinct) < min(6, len(column.codes) / 5):  # such as 患者 and 对照
@@ -27,10 +31,6 @@ def identifier(column: Column, context: Context) -> Decision | None:
         return by_header(column, "identifier" if coded else "name")
     if says(column, "name"):
         return by_header(column, "name")
-    numbers = people(column)
-    filled, repeated = int((numbers >= 0).sum()), repeats(numbers)
-    if says(column, "serial") and not repeated:
-        return by_header(column, "serial")
     alike = context.resemblance(column, numbers) if repeated else None
     varied = filled - repeated > _MOSTLY_DISTINCT * filled
     if (alike or 0) >= ALIKE and filled - repeated >= 8:
@@ -38,7 +38,8 @@ def identifier(column: Column, context: Context) -> Decision | None:
         return set_aside(column, "identifier", "assumed", reason)
     if filled - repeated < 8 and not varied and max(map(len, column.texts)) < 3:  # 玩手机, from 1 to 5
         return None
-    if not varied and (alike is not None or filled - repeated < 15):
+    reaches_one = says(column, "contact") and filled - repeated >= 15 and max(map(len, column.texts)) > 4
+    if not (varied or reaches_one) and (alike is not None or filled - repeated < 15):
         return by_header(column, "personal", as_identifier(column))
     return set_aside(
         column, "link", "assumed", Message("It holds a number of some kind"), as_identifier(column)

@@ -10,7 +10,7 @@ from tcm_diag.data.infer.context import Context
 from tcm_diag.data.infer.header_words import says
 from tcm_diag.data.infer.roles.identifiers import ALIKE
 from tcm_diag.data.infer.roles.rule import as_excluded, as_identifier, set_aside
-from tcm_diag.data.linking import people
+from tcm_diag.data.linking import PRIVATE_TEXT, people
 from tcm_diag.data.table import Column
 from tcm_diag.messages import Message
 from tcm_diag.problems import Remedy
@@ -22,6 +22,8 @@ _FEWEST = 10
 def numbered(column: Column, context: Context) -> Decision | None:
     answers = context.answers(column)
     levels, rows = answers.levels, len(column.codes)
+    if 0 < len(levels) < _FEWEST and levels[-1] > 1e10 and any(map(PRIVATE_TEXT.search, column.texts)):
+        return set_aside(column, "personal", "clear", Message("Its numbers are very long, or begin with 0"))
     if len(levels) < _FEWEST or levels[-1] > 1e20 or not answers.is_whole or context.table.as_is:
         return None
     if column.distinct.dtype == object or levels[-1] >= 1e10:

@@ -1,5 +1,6 @@
 """Cells that hold several answers: a list of symptoms, or the two numbers of a blood pressure."""
 
+import re
 from collections import Counter
 
 from tcm_diag.data.decisions import Decision
@@ -9,12 +10,13 @@ from tcm_diag.data.infer.header_words import says
 from tcm_diag.data.infer.items.orders import natural_order
 from tcm_diag.data.infer.roles.rule import as_excluded, as_item
 from tcm_diag.data.quantities import quantity
-from tcm_diag.data.splitting import PAIR, names_in
+from tcm_diag.data.splitting import LETTERS, PAIR, names_in
 from tcm_diag.data.table import Column
-from tcm_diag.data.words import ANSWERS, KNOWN, is_number
+from tcm_diag.data.words import ANSWERS, KNOWN, NO, is_number
 from tcm_diag.messages import Message
 from tcm_diag.problems import Remedy
 
+_OPTIONS = re.compile(r"[a-l]+")
 _SAMPLE = 2000
 _LONGEST_TERM = 30
 
@@ -57,6 +59,8 @@ def listing(column: Column, context: Context) -> Decision | None:
 
 
 def separators_in(cells: list[str]) -> tuple[str, ...]:
+    if _are_option_letters([cell.lower() for cell in cells if cell and cell not in NO]):
+        return (LETTERS,)
     text = "\0".join(cells)
     surveyed, strong, weak = (
         tuple(separator for separator in ANSWERS[topic] if separator in text)
@@ -66,6 +70,14 @@ def separators_in(cells: list[str]) -> tuple[str, ...]:
         return surveyed or strong + weak
     names = {name for cell in cells for name in names_in(cell, strong)}
     return strong + tuple(separator for separator in weak if _joins_names(separator, names))
+
+
+def _are_option_letters(cells: list[str]) -> bool:
+    """As in A, AC and BCD. Blood groups have too few mixtures, and initials use the whole alphabet."""
+    if not all(_OPTIONS.fullmatch(cell) and len(set(cell)) == len(cell) for cell in cells):
+        return False
+    letters = set("".join(cells))
+    return sum(len(cell) > 1 for cell in set(cells)) >= 3 and ord(max(letters)) - ord("a") <= len(letters)
 
 
 def _joins_names(separator: str, names: set[str]) -> bool:
@@ -109,7 +121,7 @@ def _recombines(answers: Answers, separators: tuple[str, ...]) -> bool:
         return False
     company = Counter(name for names in lists.values() for name in set(names))
     if all(map(is_number, company)):
-        return _lists_numbers(list(several.values()))
+        return _lists_numbers(list(lists.values()))
     if company.keys() <= KNOWN:
         return False
     common = sum(count for name, count in company.items() if count > 1 and len(name) <= _LONGEST_TERM)
@@ -117,7 +129,15 @@ def _recombines(answers: Answers, separators: tuple[str, ...]) -> bool:
 
 
 def _lists_numbers(lists: list[list[str]]) -> bool:
-    """Options are listed in rising order. The two sides of a decimal comma, or of a date, are not."""
-    numbers = [list(map(float, names)) for names in lists]
-    rising = all(each == sorted(set(each)) and each[-1] < 100 for each in numbers)
-    return rising and len({each[-1] for each in numbers}) > 1 and all(x % 1 == 0 for n in numbers for x in n)
+    """Options never repeat in a cell, and rise, or vary in number, or turn up in any place. The two sides of
+    a decimal comma, or of a date, do not."""
+    numbers = [list(map(float, names)) for names in lists if names]
+    several = [each for each in numbers if len(each) > 1]
+    if any(x % 1 for each in numbers for x in each) or len({each[-1] for each in several}) < 2:
+        return False
+    repeating = sum(len(set(each)) < len(each) for each in several)
+    if len(set(map(len, several))) > 2:
+        return repeating < len(several) / 4
+    rising = all(each == sorted(each) and each[-1] < 100 for each in several)
+    anywhere = len(several) >= 6 and {each[-1] for each in several} <= {each[0] for each in numbers}
+    return not repeating and (rising or anywhere)

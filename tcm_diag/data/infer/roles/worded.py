@@ -10,7 +10,7 @@ from tcm_diag.data.infer.context import Context
 from tcm_diag.data.infer.header_words import says
 from tcm_diag.data.infer.roles.identifiers import ALIKE
 from tcm_diag.data.infer.roles.rule import as_excluded, as_identifier, as_item, set_aside
-from tcm_diag.data.linking import PEOPLE, people
+from tcm_diag.data.linking import PEOPLE, PRIVATE_TEXT, people
 from tcm_diag.data.quantities import limit, quantity
 from tcm_diag.data.table import Column
 from tcm_diag.messages import Message
@@ -18,6 +18,10 @@ from tcm_diag.problems import Remedy
 
 _SURNAMES = "".join(PEOPLE["surnames"].split())
 _CHINESE_NAME = re.compile(f"[{_SURNAMES}] ?[一-鿿*]{{1,2}}")
+_DOUBTFUL_NAME = re.compile(f"[{PEOPLE['doubtful_surnames']}] ?[一-鿿*]{{1,2}}")
+_LATIN = "|".join(PEOPLE["latin_surnames"].split())
+_LATIN_NAME = re.compile(rf"([a-z.'-]+ ){{1,2}}({_LATIN})|({_LATIN}),?( [a-z.'-]+){{1,2}}")
+_TITLED = re.compile(PEOPLE["titled"])
 _CODE = re.compile(r"(?=.*\d)[a-z\d_#./-]+")
 _SAMPLE = 500
 _LONGEST_NAME = 25
@@ -33,8 +37,11 @@ def worded(column: Column, context: Context) -> Decision | None:
         sorted(answers.said)[:: 1 + len(answers.said) // _SAMPLE],
     )
     coded = np.mean([_CODE.fullmatch(word) is not None for word in sample]) > 0.9
-    names = [word for word in sample if _CHINESE_NAME.fullmatch(word)]
-    named = len(names) > 0.6 * len(sample) and len({name[0] for name in names}) >= 3
+    if sum(_TITLED.fullmatch(word) is not None for word in sample) > 0.6 * len(sample) and not _is_rank(
+        sample
+    ):
+        return set_aside(column, "personal", "assumed", Message("Its cells look like names"))
+    named = _are_names(sample)
     unique = count == filled and (filled > 3 or filled < len(column.codes) / 5)
     if unique and coded and filled > len(column.codes) / 2:
         return set_aside(column, "identifier", "clear", Message("Every row has its own code"))
@@ -44,12 +51,25 @@ def worded(column: Column, context: Context) -> Decision | None:
     if (
         unique
         or _has_sentences(answers)
+        or any(map(PRIVATE_TEXT.search, answers.said))
         or len(answers.said) > FEW
         or (len(answers.said) > 7 and len(answers.said) > filled / 2)
     ):
         listed = Remedy(Message("It lists symptoms"), {"split": [column.name]})
         return set_aside(column, "text", "assumed", Message("It holds too many different answers"), listed)
     return None
+
+
+def _is_rank(words: list[str]) -> bool:
+    """主任医师 is a post, and 王医师 a person."""
+    return not any(word.isascii() or word[0] in _SURNAMES for word in words)
+
+
+def _are_names(words: list[str]) -> bool:
+    sure = [word for word in words if _CHINESE_NAME.fullmatch(word) or _LATIN_NAME.fullmatch(word)]
+    doubtful = sum(_DOUBTFUL_NAME.fullmatch(word) is not None for word in words)
+    most = len(sure) > 0.6 * len(words) or (len(sure) >= doubtful and len(sure) + doubtful > 0.8 * len(words))
+    return most and len({name[0] for name in sure}) >= 3
 
 
 def _has_sentences(answers: Answers) -> bool:
