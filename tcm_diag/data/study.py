@@ -15,7 +15,20 @@ from tcm_diag.data.item import Item
 from tcm_diag.messages import Message
 from tcm_diag.problems import InputError
 
-_PER_PATIENT = ("X", "Y", "rows", "ids", "groups", "time", "patients", "weights", "follow_up", "events")
+_PER_PATIENT = (
+    "X",
+    "Y",
+    "rows",
+    "ids",
+    "groups",
+    "time",
+    "patients",
+    "weights",
+    "follow_up",
+    "events",
+    "filled",
+)
+MANY_GROUPS = 20  # enough to draw samples of
 _LARGEST = 1e302  # ranges and sums of larger answers overflow
 
 
@@ -79,6 +92,7 @@ class Study:
     events: Bools | None = None  # whose follow-up ended in the event
     codebook: Codebook | None = None  # how its file was read
     assumptions: tuple[Message, ...] = ()  # what that reading took for granted; they are among the notes too
+    filled: Bools | None = None  # the cells of X that `imputed` filled in
 
     @classmethod
     def from_arrays(
@@ -150,7 +164,13 @@ class Study:
         return replace(self, subgroups={name: part[rows] for name, part in self.subgroups.items()}, **taken)
 
     def with_items(self, columns: Sequence[int] | Ints) -> Self:
-        return replace(self, X=self.X[:, columns], items=tuple(self.items[column] for column in columns))
+        items = tuple(self.items[column] for column in columns)
+        filled = None if self.filled is None else self.filled[:, columns]
+        return replace(self, X=self.X[:, columns], items=items, filled=filled)
+
+    def without_few_groups(self) -> Self:
+        """For drawing samples, where a few hospitals must not be taken for a few patients."""
+        return self if self.n_units >= MANY_GROUPS else replace(self, groups=self.patients)
 
     def with_label(self, label: int) -> Self:
         return replace(self, Y=self.Y[:, [label]], labels=(self.labels[label],))
@@ -184,9 +204,8 @@ class Study:
         missing = np.isnan(self.X)
         if not missing.any():
             return self
-        return replace(
-            self, X=np.where(missing, self.typical_answers() if typical is None else typical, self.X)
-        )
+        typical = self.typical_answers() if typical is None else typical
+        return replace(self, X=np.where(missing, typical, self.X), filled=missing)
 
     def fingerprint(self) -> str:
         """A hash of the answers and labels. In canonical order it is the same for any row order."""

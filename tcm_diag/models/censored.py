@@ -1,6 +1,6 @@
 """Any learner, made to allow for patients whose follow-up ended before the horizon."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -9,7 +9,7 @@ from tcm_diag.arrays import Floats, Ints
 from tcm_diag.data.study import Study
 from tcm_diag.models.base import Learner, Predictor, held_out_scores
 from tcm_diag.options import Settings
-from tcm_diag.selection.censoring import weighted
+from tcm_diag.selection.censoring import unweighted_sample, weighted
 
 _WIDEST_SHIFT = 10.0  # in log odds
 
@@ -50,9 +50,9 @@ def _fit_weighted(learner: Learner, study: Study, settings: Settings) -> Predict
 def _fit_scaled(learner: Learner, study: Study, settings: Settings) -> Predictor:
     if not (censored := study.censored).any():
         return learner(study, settings)
-    known = replace(study.take(~censored), weights=None)
+    known, rows = unweighted_sample(study)
     model, scores = learner(known, settings), np.empty((len(study), 1))
-    scores[~censored] = held_out_scores(learner, model, known, settings)
+    scores[rows] = held_out_scores(learner, model, known, settings)
     scores[censored] = model.predict(study.X[censored])
     rate = np.average(study.Y[:, 0], weights=weighted(study).weights)
     factor = _matching_factor(scores, rate)

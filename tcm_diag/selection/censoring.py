@@ -44,6 +44,24 @@ def known_outcomes(study: Study) -> Study:
     return replace(known, weights=known.weights * len(known) / (known.weights.sum() or 1))
 
 
+def unweighted_sample(study: Study) -> tuple[Study, Ints]:
+    """The rows of known outcome for a method that takes no weights, and where each stands in the study.
+
+    An item that predicts censoring would seem to bear on their outcome. If there is one, each row is repeated
+    about as often as its weight, and its copies count as one patient's visits.
+    """
+    rows = np.flatnonzero(~study.censored)
+    if len(rows) == len(study):
+        return study, rows
+    weights, items = model_censoring(study)
+    study = replace(study, weights=None)
+    if len(items):
+        copies = np.diff(np.rint(weights[rows].cumsum()), prepend=0).astype(np.int64)
+        patients = np.arange(len(study)) if study.patients is None else study.patients
+        study, rows = replace(study, patients=patients, groups=study.units), rows.repeat(copies.clip(1))
+    return study.take(rows), rows
+
+
 def model_censoring(study: Study) -> Censoring:
     """Each row's inverse chance of staying under observation until its outcome was known.
 

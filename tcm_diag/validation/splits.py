@@ -74,8 +74,12 @@ def inner_folds(study: Study, seed: int, folds: int = 5) -> list[Split]:
 
 
 def shuffled_rows(study: Study, seed: int, repeat: int) -> Ints:
-    """A permutation in which groups of one size change places whole, and rows mix within each group."""
-    unit, random = study.units, np.random.default_rng([seed, repeat])
+    """A permutation in which patients with as many visits change places whole.
+
+    Without repeat visits, groups of one size do, and rows mix within each group.
+    """
+    unit = (study if study.patients is None else replace(study, groups=study.patients)).units
+    random = np.random.default_rng([seed, repeat])
     sizes = np.bincount(unit)
     dealt = np.lexsort([random.permutation(len(study)), random.permutation(len(sizes))[unit], sizes[unit]])
     order = np.empty(len(study), np.int64)

@@ -112,6 +112,10 @@ def describe_follow_up(study: Study, models: Iterable[str] = ()) -> list[Message
                 models=unweighted,
             )
         )
+        if items:
+            sentences.append(
+                Message("In those fits, each patient was repeated in proportion to their weight.")
+            )
     return sentences
 
 

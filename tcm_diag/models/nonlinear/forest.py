@@ -7,7 +7,7 @@ from math import isqrt
 import numpy as np
 
 from tcm_diag.arrays import Bools, Floats, Ints
-from tcm_diag.data.study import Study
+from tcm_diag.data.study import MANY_GROUPS, Study
 from tcm_diag.kernels.trees.binning import apply_cuts, bin_items
 from tcm_diag.kernels.trees.forest import grow_trees, mean_rates
 from tcm_diag.kernels.trees.layout import TreeData, lay_out, workspace
@@ -51,8 +51,7 @@ def fit_forest(study: Study, settings: Settings) -> Forest:
     Otherwise trees on rare symptoms would stop at the root.
     """
     binned = bin_items(study.X, study.nominal)
-    units = bagged_together(study)
-    table = lay_out(binned, study.nominal, units)
+    table = lay_out(binned, study.nominal, bagged_together(study))
     trees, out_of_bag = [], []
     used = np.zeros(len(study.items), bool)
     for y in np.ascontiguousarray(study.Y.T, np.uint8):
@@ -62,13 +61,14 @@ def fit_forest(study: Study, settings: Settings) -> Forest:
         used[trees[-1].splits[trees[-1].splits[:, CHILD] > 0, ITEM]] = True
         totals, counts = np.sum(sums, axis=0)
         out_of_bag.append(np.divide(totals, counts, out=np.full(len(y), y.mean()), where=counts > 0))
+    # With a few large groups, a row that is out of the bag has its group in it.
+    is_held_out = study.groups is None or study.n_units >= MANY_GROUPS
     return Forest(
         np.where(used[:, None], binned.cuts, 0),
         np.where(used, binned.levels, 1),
         table.nominal & used,
         tuple(trees),
-        # With a few large groups, a row that is out of the bag has its group in it.
-        training_scores=np.column_stack(out_of_bag) if study.groups is None or units is not None else None,
+        training_scores=np.column_stack(out_of_bag) if is_held_out else None,
     )
 
 

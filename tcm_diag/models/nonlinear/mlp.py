@@ -1,6 +1,6 @@
 """A feed-forward network: one hidden layer of logistic units, with weight decay."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import expit
@@ -36,7 +36,7 @@ def fit_mlp(study: Study, settings: Settings) -> Predictor:
 
 def _fit_one_label(study: Study, settings: Settings) -> Predictor:
     if nothing_to_learn(study):
-        return fit_prevalence(study, settings)
+        return replace(fit_prevalence(study, settings), training_scores=None)  # they lack the censored rows
     scaling = Scaling.standard(study)
     columns = np.vstack([np.ones(len(study)), scaling.columns(study.X)])
     inner = settings.hidden * len(columns)

@@ -1,6 +1,6 @@
 """A support vector machine with a radial kernel, fitted by LIBSVM."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import expit
@@ -53,7 +53,7 @@ def _fit_one_label(study: Study, settings: Settings) -> Predictor:
     from sklearn.svm import SVC
 
     if nothing_to_learn(study):
-        return fit_prevalence(study, settings)
+        return replace(fit_prevalence(study, settings), training_scores=None)  # they lack the censored rows
     scaling = Scaling.standard(study)
     gamma = float(settings.svm_gamma or 1 / len(scaling.design))
     machine = SVC(C=settings.svm_c, gamma=gamma, max_iter=_MOST_STEPS, random_state=0)

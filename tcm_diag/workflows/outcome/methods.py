@@ -34,7 +34,7 @@ def describe_fits(
     """Each model's own steps and settings, and how it met gaps. `penalised` concerns `logistic`."""
     sentences = []
     if any(CATALOGUE[model].ranks_items for model in models):
-        sentences.append(describe_ranking(settings.method, settings))
+        sentences += describe_ranking(settings.method, study, settings)
     if "stepwise" in models:
         sentences += describe_stepwise(study, settings)
     if "cox" in models:

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from tcm_diag.data.study import Study
 from tcm_diag.messages import Message
 from tcm_diag.options import Settings
@@ -48,15 +50,26 @@ def require_variety(study: Study) -> None:
         )
 
 
-def describe_ranking(method: str, settings: Settings) -> Message:
+def describe_ranking(method: str, study: Study, settings: Settings) -> list[Message]:
+    cites = []
     if method == "ig":
-        return Message("Items were ranked for each syndrome by information gain, in bits.")
-    return Message(
-        "Items were ranked for each syndrome by out-of-bag permutation importance in a random forest of "
-        "{trees} trees, taken as the exact mean over all permutations.",
-        trees=settings.trees,
-        cites=["Breiman 2001"],
-    )
+        score = Message("information gain, in bits")
+        gaps = Message(
+            "An item's gain was that among the patients who answered it, multiplied by their share."
+        )
+    else:
+        score = Message(
+            "out-of-bag permutation importance in a random forest of {trees} trees, taken as the exact mean "
+            "over all permutations",
+            trees=settings.trees,
+        )
+        gaps = Message("For that forest, a missing answer was drawn at random from its item's given answers.")
+        cites = ["Breiman 2001"]
+    if len(study.labels) == 1:
+        ranked = Message("Items were ranked by {score}.", score=score, cites=cites)
+    else:
+        ranked = Message("Items were ranked for each syndrome by {score}.", score=score, cites=cites)
+    return [ranked, gaps] if np.isnan(study.X).any() else [ranked]
 
 
 def describe_validation(

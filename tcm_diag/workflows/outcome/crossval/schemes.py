@@ -61,7 +61,7 @@ def _make_scheme(name: str, study: Study, seed: int, repeats: int, draws: int) -
     if name == LOO:
         return _leave_one_out(study)
     if name == BOOTSTRAP:
-        return _every_split(name, bootstraps(study, draws, seed))
+        return _every_split(name, bootstraps(study.without_few_groups(), draws, seed))
     if name == HOLDOUT:
         return _every_split(name, hold_outs(study, repeats, seed, HOLDOUT_PARTS))
     return _every_split(name, k_fold(study, int(name), seed, repeats))

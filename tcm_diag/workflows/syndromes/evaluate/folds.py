@@ -15,7 +15,7 @@ from tcm_diag.models.neighbours.real import fit_real, sweep
 from tcm_diag.models.neighbours.real_tuned import fit_real_tuned
 from tcm_diag.models.prevalence import fit_prevalence
 from tcm_diag.options import Settings
-from tcm_diag.selection.censoring import known_outcomes
+from tcm_diag.selection.censoring import unweighted_sample
 from tcm_diag.selection.ranking import Ranking, rank_items
 from tcm_diag.workflows.performance.refitting import FoldFit, fit_fold, training_figures
 from tcm_diag.workflows.syndromes.scoreboard import SummaryRow
@@ -46,7 +46,7 @@ class FoldWork:
 
     def __call__(self, train: Study, test: Floats) -> list[FoldFit]:
         """Each entry's fit."""
-        own = rank_items(known_outcomes(train), self.settings, self.methods)
+        own = rank_items(unweighted_sample(train)[0], self.settings, self.methods)
         tuned = partial(fit_real_tuned, ranking=own[self.settings.method])
         others: list[Learner] = [*[scaling_odds(tuned)] * self.tune, scaling_odds(fit_mlknn), fit_prevalence]
         return [

@@ -9,7 +9,7 @@ from tcm_diag.messages import Message
 from tcm_diag.models.neighbours.votes import require_neighbours
 from tcm_diag.options import Settings
 from tcm_diag.result import Result
-from tcm_diag.selection.censoring import known_outcomes
+from tcm_diag.selection.censoring import unweighted_sample
 from tcm_diag.selection.ranking import rank_items
 from tcm_diag.validation.loop import resample
 from tcm_diag.validation.splits import k_fold
@@ -37,7 +37,9 @@ def run(call: Call) -> Result:
 
     ranked_first = {}
     if call["protocol"] == "paper":
-        ranked_first = rank_items(known_outcomes(study).imputed(), replace(settings, jobs=jobs), methods)
+        ranked_first = rank_items(
+            unweighted_sample(study)[0].imputed(), replace(settings, jobs=jobs), methods
+        )
     work = FoldWork(settings, methods, np.array(sizes), list(ranked_first.values()), call["tune"], rule)
     fits = resample(work, study, splits, jobs, call.progress)
     board = Scoreboard(study, work.entries(len(study.items)), splits, fits)
@@ -94,7 +96,7 @@ def _methods(work: FoldWork, board: Scoreboard, call: Call) -> list[Message]:
     study, models = board.study, list(dict.fromkeys(entry.model for entry in board.entries))
     sentences = [
         *describe_follow_up(study, models),
-        *(shared.describe_ranking(method, work.settings) for method in work.methods),
+        *(said for method in work.methods for said in shared.describe_ranking(method, study, work.settings)),
         Message("Subsets of {sizes} items a syndrome were tried.", sizes=work.sizes[::-1].tolist()),
         *describe_fits(models, study, work.settings),
         *describe_grouping(study),

@@ -29,7 +29,7 @@ _EQUAL = 1e-13  # scores that differ only by the order of their sums
 
 def run(call: Call) -> Result:
     methods, resamples, jobs, progress = list(call["method"]), call["resamples"], call["jobs"], call.progress
-    study = cases_and_controls(open_study(call["data"], call.reading))
+    study = cases_and_controls(open_study(call["data"], call.reading)).without_few_groups()
     shared.require_variety(study)
     (k,), notes = shared.subset_sizes([call["k"]], study)
     settings = replace(call.settings, k=k)
@@ -165,14 +165,9 @@ def _findings(tables: dict[str, pd.DataFrame], study: Study, k: int) -> list[Mes
 
 
 def _methods(methods: list[str], settings: Settings, resamples: int, study: Study) -> list[Message]:
-    sentences = [shared.describe_ranking(method, settings) for method in methods]
+    sentences = [said for method in methods for said in shared.describe_ranking(method, study, settings)]
     if np.isnan(study.X).any():
-        sentences.append(
-            Message(
-                "For ranking, a missing answer was replaced by the median or the commonest category; shares "
-                "and odds ratios used the answers that were given."
-            )
-        )
+        sentences.append(Message("Shares and odds ratios used the answers that were given."))
     sentences.append(
         Message(
             "The top {k} were kept. Odds ratios are unadjusted, and their 95% intervals do not allow for the "
