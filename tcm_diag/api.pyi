@@ -51,6 +51,7 @@ def manuscript(
     blank: object | None = None,
     frequency: str | None = None,
     min_count: int | None = None,
+    layout: str | None = None,
     missing: str = 'impute',
     scale: Scale | Place | None = None,
     sheet: str | int | None = None,
@@ -145,6 +146,8 @@ def manuscript(
         Each row stands for that many patients.
     min_count : int, optional
         Leave out listed symptoms and syndromes that fewer patients have.
+    layout : str, optional
+        What a row is. A patient's rows for each syndrome or symptom are joined.
     missing : str, default 'impute'
         What to do about missing answers.
     scale : Scale | Place, optional
@@ -198,6 +201,7 @@ def check(
     blank: object | None = None,
     frequency: str | None = None,
     min_count: int | None = None,
+    layout: str | None = None,
     missing: str = 'impute',
     scale: Scale | Place | None = None,
     sheet: str | int | None = None,
@@ -249,6 +253,8 @@ def check(
         Each row stands for that many patients.
     min_count : int, optional
         Leave out listed symptoms and syndromes that fewer patients have.
+    layout : str, optional
+        What a row is. A patient's rows for each syndrome or symptom are joined.
     missing : str, default 'impute'
         What to do about missing answers.
     scale : Scale | Place, optional
@@ -299,6 +305,7 @@ def describe(
     blank: object | None = None,
     frequency: str | None = None,
     min_count: int | None = None,
+    layout: str | None = None,
     missing: str = 'impute',
     scale: Scale | Place | None = None,
     sheet: str | int | None = None,
@@ -353,6 +360,8 @@ def describe(
         Each row stands for that many patients.
     min_count : int, optional
         Leave out listed symptoms and syndromes that fewer patients have.
+    layout : str, optional
+        What a row is. A patient's rows for each syndrome or symptom are joined.
     missing : str, default 'impute'
         What to do about missing answers.
     scale : Scale | Place, optional
@@ -409,6 +418,7 @@ def select(
     blank: object | None = None,
     frequency: str | None = None,
     min_count: int | None = None,
+    layout: str | None = None,
     missing: str = 'impute',
     scale: Scale | Place | None = None,
     sheet: str | int | None = None,
@@ -467,6 +477,8 @@ def select(
         Each row stands for that many patients.
     min_count : int, optional
         Leave out listed symptoms and syndromes that fewer patients have.
+    layout : str, optional
+        What a row is. A patient's rows for each syndrome or symptom are joined.
     missing : str, default 'impute'
         What to do about missing answers.
     scale : Scale | Place, optional
@@ -528,6 +540,7 @@ def evaluate(
     blank: object | None = None,
     frequency: str | None = None,
     min_count: int | None = None,
+    layout: str | None = None,
     missing: str = 'impute',
     scale: Scale | Place | None = None,
     sheet: str | int | None = None,
@@ -602,6 +615,8 @@ def evaluate(
         Each row stands for that many patients.
     min_count : int, optional
         Leave out listed symptoms and syndromes that fewer patients have.
+    layout : str, optional
+        What a row is. A patient's rows for each syndrome or symptom are joined.
     missing : str, default 'impute'
         What to do about missing answers.
     scale : Scale | Place, optional
@@ -674,6 +689,7 @@ def compare(
     blank: object | None = None,
     frequency: str | None = None,
     min_count: int | None = None,
+    layout: str | None = None,
     missing: str = 'impute',
     scale: Scale | Place | None = None,
     sheet: str | int | None = None,
@@ -763,6 +779,8 @@ def compare(
         Each row stands for that many patients.
     min_count : int, optional
         Leave out listed symptoms and syndromes that fewer patients have.
+    layout : str, optional
+        What a row is. A patient's rows for each syndrome or symptom are joined.
     missing : str, default 'impute'
         What to do about missing answers.
     scale : Scale | Place, optional
@@ -821,6 +839,7 @@ def screen(
     blank: object | None = None,
     frequency: str | None = None,
     min_count: int | None = None,
+    layout: str | None = None,
     missing: str = 'impute',
     scale: Scale | Place | None = None,
     sheet: str | int | None = None,
@@ -881,6 +900,8 @@ def screen(
         Each row stands for that many patients.
     min_count : int, optional
         Leave out listed symptoms and syndromes that fewer patients have.
+    layout : str, optional
+        What a row is. A patient's rows for each syndrome or symptom are joined.
     missing : str, default 'impute'
         What to do about missing answers.
     scale : Scale | Place, optional
@@ -953,6 +974,7 @@ def crossval(
     blank: object | None = None,
     frequency: str | None = None,
     min_count: int | None = None,
+    layout: str | None = None,
     missing: str = 'impute',
     scale: Scale | Place | None = None,
     sheet: str | int | None = None,
@@ -1048,6 +1070,8 @@ def crossval(
         Each row stands for that many patients.
     min_count : int, optional
         Leave out listed symptoms and syndromes that fewer patients have.
+    layout : str, optional
+        What a row is. A patient's rows for each syndrome or symptom are joined.
     missing : str, default 'impute'
         What to do about missing answers.
     scale : Scale | Place, optional
@@ -1119,6 +1143,7 @@ def calibrate(
     blank: object | None = None,
     frequency: str | None = None,
     min_count: int | None = None,
+    layout: str | None = None,
     missing: str = 'impute',
     scale: Scale | Place | None = None,
     sheet: str | int | None = None,
@@ -1212,6 +1237,8 @@ def calibrate(
         Each row stands for that many patients.
     min_count : int, optional
         Leave out listed symptoms and syndromes that fewer patients have.
+    layout : str, optional
+        What a row is. A patient's rows for each syndrome or symptom are joined.
     missing : str, default 'impute'
         What to do about missing answers.
     scale : Scale | Place, optional
@@ -1287,6 +1314,7 @@ def fit(
     blank: object | None = None,
     frequency: str | None = None,
     min_count: int | None = None,
+    layout: str | None = None,
     missing: str = 'impute',
     scale: Scale | Place | None = None,
     sheet: str | int | None = None,
@@ -1387,6 +1415,8 @@ def fit(
         Each row stands for that many patients.
     min_count : int, optional
         Leave out listed symptoms and syndromes that fewer patients have.
+    layout : str, optional
+        What a row is. A patient's rows for each syndrome or symptom are joined.
     missing : str, default 'impute'
         What to do about missing answers.
     scale : Scale | Place, optional
@@ -1432,6 +1462,7 @@ def predict(
     na: object | None = None,
     blank: object | None = None,
     frequency: str | None = None,
+    layout: str | None = None,
     missing: str = 'impute',
     sheet: str | int | None = None,
     encoding: str | None = None,
@@ -1468,6 +1499,8 @@ def predict(
         What an empty cell means.
     frequency : str, optional
         Each row stands for that many patients.
+    layout : str, optional
+        What a row is. A patient's rows for each syndrome or symptom are joined.
     missing : str, default 'impute'
         What to do about missing answers.
     sheet : str | int, optional

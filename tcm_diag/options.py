@@ -240,6 +240,14 @@ MIN_COUNT = Option(
     Message("Fewest patients"),
     Message("Leave out listed symptoms and syndromes that fewer patients have."),
 )
+LAYOUT = Option(
+    "layout",
+    Choice(
+        {"visit": Message("A visit"), "syndrome": Message("One syndrome"), "symptom": Message("One symptom")}
+    ),
+    Message("What a row is"),
+    Message("What a row is. A patient's rows for each syndrome or symptom are joined."),
+)
 MISSING = Option(
     "missing",
     Choice(
@@ -258,7 +266,7 @@ ENCODING = Option(
 )
 READING = (
     *(LABELS, OUTCOME, TIME, HORIZON, ITEMS, EXCLUDE, ID, GROUP, SPLIT, POSITIVE, NA, KIND, LEVELS, BLANK),
-    *(FREQUENCY, MIN_COUNT, MISSING, SCALE, SHEET, ENCODING),
+    *(FREQUENCY, MIN_COUNT, LAYOUT, MISSING, SCALE, SHEET, ENCODING),
 )
 
 # Running and writing. These change no figure, so a run does not record them.

@@ -8,7 +8,7 @@ import pandas as pd
 
 from tcm_diag.arrays import Array, Bools, Floats, Ints
 from tcm_diag.data.codebook import Codebook
-from tcm_diag.data.linking import alike_rows, copies, joined, person_links, repeats, together
+from tcm_diag.data.linking import alike_rows, copies, joined, person_links, repeats, row_above, together
 from tcm_diag.data.splitting import split_columns
 from tcm_diag.data.study import Study
 from tcm_diag.data.table import Column, Table, check_size
@@ -69,14 +69,10 @@ def build_study(codebook: Codebook, table: Table, variables: Sequence[Variable])
         visit = joined([same_visit(codebook, columns, answers, list(defining.values()))], len(table))
         rows = np.unique(visit, return_index=True)[1]
         Y = pd.DataFrame(Y).groupby(visit).max().to_numpy()[visit]
-        notes.append(
-            Message(
-                "The file has a row for each syndrome of a patient, so its {rows} rows were joined into "
-                "{count}.",
-                rows=len(table),
-                count=len(rows),
-            )
-        )
+        parts = set(codebook.parts_of(codebook.row_a_symptom))
+        listed = [place for place, column in enumerate(answers) if column.name in parts]
+        X[:, listed] = pd.DataFrame(X[:, listed]).groupby(visit).max().to_numpy()[visit] if listed else 0
+        notes.append(_joining(codebook, len(table), len(rows)))
     copied = np.full(len(table), -1)
     if frequency := codebook.having("frequency"):
         rows = np.repeat(rows, _frequencies(columns[frequency[0]], table)[rows])
@@ -87,7 +83,7 @@ def build_study(codebook: Codebook, table: Table, variables: Sequence[Variable])
                 count=len(rows),
             )
         )
-    elif not table.as_is and items:
+    elif not table.as_is and items and not codebook.row_a_symptom:
         timed = [columns[name] for name in codebook.having("time")]
         copied = copies([*answers, *(label.column for label in labels), *timed], len(table))
     study = replace(study, Y=Y == 1, events=Y[:, 0] == 1 if codebook.time and labels else None)
@@ -103,9 +99,35 @@ def same_visit(
     codebook: Codebook, columns: Mapping[str, Column], answers: Sequence[Column], links: Sequence[Ints]
 ) -> Ints:
     """A number that rows share if they hold one patient's answers of one day; -1 if there is no other."""
-    rows = len(answers[0].codes)
-    same = [*answers, *(columns[name] for name in codebook.having("date", "time"))]
-    return together(alike_rows(same, rows), joined(links, rows)) if links else copies(same, rows)
+    rows, apart = len(answers[0].codes), set(codebook.parts_of(codebook.row_a_symptom))
+    same = [column for column in answers if column.name not in apart]
+    same += [columns[name] for name in codebook.having("date", "time")]
+    if not links:
+        return copies(same, rows)
+    sources = {part: split.columns for split in codebook.splits for part in split.parts}
+    bare = np.ones(rows, bool)
+    for name in {name for column in same for name in sources.get(column.name, [column.name])}:
+        bare &= columns[name].blank[columns[name].codes]
+    patients = joined(links, rows)
+    # Merged cells, once saved as text, leave a patient's further rows blank but for the syndrome.
+    owners = patients[row_above(np.all([link < 0 for link in links], axis=0))]
+    continued = row_above(bare & np.r_[False, owners[1:] == owners[:-1]])
+    alike = together(alike_rows(same, rows), patients) if same else patients
+    return joined([np.where(continued == np.arange(rows), alike, -1), continued], rows)
+
+
+def _joining(codebook: Codebook, rows: int, count: int) -> Message:
+    if codebook.row_a_symptom:
+        return Message(
+            "The file has a row for each symptom of a patient, so its {rows} rows were joined into {count}.",
+            rows=rows,
+            count=count,
+        )
+    return Message(
+        "The file has a row for each syndrome of a patient, so its {rows} rows were joined into {count}.",
+        rows=rows,
+        count=count,
+    )
 
 
 def _linked(

@@ -58,6 +58,7 @@ class Codebook:
     order: tuple[str, ...] = ()  # the items as the scale orders them, and then the others
     _: KW_ONLY  # a model file holds none of the rest
     id: str = ""  # the identifier that tables of patients show
+    row_a_symptom: str = ""  # the list, if a patient has a row for each of their symptoms
     numbered_within: str = ""  # the column of centres, where each numbers its own patients
     group: str = ""  # rows with one value here stay in one fold
     subgroups: tuple[Item, ...] = ()  # the columns whose answers are also kept as text
@@ -68,6 +69,9 @@ class Codebook:
     def having(self, *roles: str) -> list[str]:
         """The columns with one of these roles."""
         return [name for name, role in self.roles.items() if role in roles]
+
+    def parts_of(self, column: str) -> tuple[str, ...]:
+        return next((split.parts for split in self.splits if column in split.columns), ())
 
     def place_of(self, item: Item) -> int:
         """Where an item stands in the questionnaire."""
@@ -105,6 +109,7 @@ class Codebook:
             gates=gates,
             order=tuple(name for name in self.order if name in names),
             id="",
+            row_a_symptom="",
             numbered_within="",
             group="",
             subgroups=(),

@@ -56,6 +56,7 @@ ROLES = {
     "frequency": Message("number of patients"),
     **SET_ASIDE,
 }
+LAYOUTS = ("visit", "syndrome", "symptom")  # what a row is
 PRIVATE = ("identifier", "name", "link", "serial", "personal", "date", "text")  # their cells are never shown
 _APART = 3  # this many questions of one kind are put as one, and more columns share one flag
 

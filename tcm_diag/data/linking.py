@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from tcm_diag.arrays import Ints
+from tcm_diag.arrays import Bools, Ints
 from tcm_diag.data.codebook import Codebook
 from tcm_diag.data.table import Column
 from tcm_diag.data.words import MISSING, all_normal, vocabulary, words_of
@@ -71,6 +71,11 @@ def together(first: Ints, second: Ints) -> Ints:
     """A number for each pair of numbers; -1 where the first is."""
     pairs = pd.factorize(first.astype(np.int64) * (int(second.max()) + 2) + second)[0]
     return np.where(first < 0, -1, pairs)
+
+
+def row_above(skipped: Bools) -> Ints:
+    """For each row, itself or the nearest row above that is not skipped."""
+    return np.maximum.accumulate(np.where(skipped, 0, np.arange(len(skipped))))
 
 
 def person_links(

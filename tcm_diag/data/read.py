@@ -48,6 +48,7 @@ def read_study(
     blank: Any = None,
     frequency: str | None = None,
     min_count: int | None = None,
+    layout: str | None = None,
     missing: str | None = None,
     scale: Scale | str | os.PathLike[str] | None = None,
     sheet: str | int | None = None,
@@ -98,6 +99,8 @@ def read_study(
         The column that says how many patients each row stands for.
     min_count : int, optional
         Leave out listed symptoms and syndromes that fewer patients have.
+    layout : {"visit", "syndrome", "symptom"}, optional
+        What a row is. A patient's rows for each syndrome or symptom are joined; visits never are.
     missing : {"impute", "drop", "error"}, default "impute"
         What to do about patients with a missing answer.
     scale : str, path or Scale, optional

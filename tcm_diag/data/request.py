@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from typing import Any, get_args
 
+from tcm_diag.data.decisions import LAYOUTS
 from tcm_diag.data.headers import Headers, PerColumn
 from tcm_diag.data.item import Kind
 from tcm_diag.data.words import is_number, key
@@ -40,6 +41,9 @@ class Request:
         for flag, values in (("--kind", self.kind), ("--levels", self.levels)):
             if None in values:
                 raise InputError("{flag} needs a column, as in {flag} COL=VALUE.", flag=flag)
+        self.layout = _one_of(
+            {None: (options["layout"],) if "layout" in options else ()}, "--layout", LAYOUTS
+        ).get(None, "")
         count = options.get("min_count", 1)
         if not is_number(str(count)) or float(count) < 1 or float(count) % 1:
             raise InputError("--min-count takes a whole number from 1, not {value}.", value=str(count))

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 screen = Blueprint("columns", __name__, url_prefix="/variables")
 
 _PAGE = 200  # rows
-_OF_THE_FILE = (options.MISSING, options.MIN_COUNT, fields.ENCODING)
+_OF_THE_FILE = (options.MISSING, options.MIN_COUNT, options.LAYOUT, fields.ENCODING)
 
 
 @screen.get("")

@@ -105,6 +105,6 @@ def identifier_problems(found: Inspection) -> Iterator[Problem]:
                 **where,
             )
             yield Problem("repeated_identifier", sentence, column.name, found.table.source, rows)
-        if len(rows := found.table.rows[(ids == "").to_numpy()]):
+        if not found.codebook.row_a_syndrome and len(rows := found.table.rows[(ids == "").to_numpy()]):
             sentence = Message("{column} is blank in {file} (rows {rows}).", rows=few(rows.tolist()), **where)
             yield Problem("missing_identifier", sentence, column.name, found.table.source, rows)

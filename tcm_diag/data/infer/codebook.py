@@ -14,9 +14,9 @@ from tcm_diag.data.infer.items.choose import infer_item
 from tcm_diag.data.infer.items.labels import infer_label, infer_time
 from tcm_diag.data.infer.items.numbers import rated_columns
 from tcm_diag.data.infer.known_scale import KnownScale
-from tcm_diag.data.infer.layout import has_row_a_syndrome, without_rare
+from tcm_diag.data.infer.layout import has_row_a_syndrome, with_symptom_rows, without_ranks, without_rare
 from tcm_diag.data.infer.lists import list_split, pair_split
-from tcm_diag.data.infer.people import settle_people
+from tcm_diag.data.infer.people import ask_about_blank_names, settle_people
 from tcm_diag.data.infer.roles.choose import FLAG, SCALE, role_of
 from tcm_diag.data.infer.roles.rule import as_excluded
 from tcm_diag.data.infer.roles.syndromes import recoded_syndromes
@@ -29,7 +29,18 @@ from tcm_diag.data.words import bare
 from tcm_diag.messages import Message
 from tcm_diag.problems import InputError
 
-_SAVED = ("outcome", "time", "horizon", "group", "frequency", "min_count", "missing", "sheet", "encoding")
+_SAVED = (
+    "outcome",
+    "time",
+    "horizon",
+    "group",
+    "frequency",
+    "min_count",
+    "layout",
+    "missing",
+    "sheet",
+    "encoding",
+)
 
 
 def infer(table: Table, known: KnownScale, options: Mapping[str, Any]) -> tuple[Codebook, list[Decision]]:
@@ -37,11 +48,15 @@ def infer(table: Table, known: KnownScale, options: Mapping[str, Any]) -> tuple[
     context = Context(table, known, options)
     targets = find_targets(context)
     roles = _file_roles(targets, context)
+    if symptoms := _symptom_rows(roles, context):
+        roles[symptoms] = "list"
     codebook, columns = _with_parts(roles, targets, context)
-    codebook = settle_people(codebook, context)
+    codebook = settle_people(replace(codebook, row_a_symptom=symptoms), context)
+    codebook = without_ranks(codebook, columns, context)
     codebook = replace(codebook, row_a_syndrome=has_row_a_syndrome(codebook, columns, context))
+    ask_about_blank_names(codebook, context)
     codebook = _with_items(without_rare(codebook, columns, context), targets, columns, context)
-    reading = {name: options[name] for name in _SAVED if name in options} | context.request.roles
+    reading = {name: options[name] for name in (*_SAVED, "layout") if name in options} | context.request.roles
     if "outcome" in options:
         reading["outcome"] = codebook.labels[0].name if codebook.labels else ""
     group = context.request.roles.get("group", "")
@@ -75,6 +90,25 @@ def _file_roles(targets: Targets, context: Context) -> dict[str, str]:
         roles[column.name] = found.role if found else "item"
         context.decisions += filter(None, [found])
     return _without_repeats(roles, context)
+
+
+def _symptom_rows(roles: dict[str, str], context: Context) -> str:
+    """The column that holds one symptom a row, which alone would pass for categories or free text."""
+    request = context.request
+    candidates = [
+        column
+        for column in context.columns
+        if roles[column.name] == "list"
+        or (
+            says(column, "symptoms")
+            and roles[column.name] in ("item", "text", "personal")
+            and not request.describes(column.name)
+        )
+    ]
+    name = with_symptom_rows(Codebook(roles=roles), candidates, context).row_a_symptom
+    if name and roles[name] != "list":
+        context.decisions[:] = [d for d in context.decisions if d.column != name or d.code == "layout"]
+    return name
 
 
 def _without_repeats(roles: dict[str, str], context: Context) -> dict[str, str]:
@@ -179,7 +213,7 @@ def _with_items(
     labels = tuple(infer_label(columns[name], context, habit) for name in order if roles[name] == "label")
     time = next((infer_time(columns[name], context) for name in codebook.having("time")), None)
     entries = {item.name: context.entry(columns[item.name]) for item in (*items, *labels)}
-    titles = {name: _titles(columns[name], entry) for name, entry in entries.items()}
+    titles = {name: _titles(columns[name], entry, context.known.whole) for name, entry in entries.items()}
     gates = {name for item in items for name in item.depends_on[:1]}
     scale = context.scale
     places = {entry.code: place for place, entry in enumerate(scale.items)} if scale else {}
@@ -198,9 +232,11 @@ def _with_items(
     )
 
 
-def _titles(column: Column, entry: object) -> dict[str, str]:
+def _titles(column: Column, entry: object, is_the_scale: bool) -> dict[str, str]:
     if isinstance(entry, Answered) and entry.titles:
-        return entry.titles
+        # A file that only resembles the scale keeps its own words and units: 纳差, or 年龄（岁）.
+        own = not (is_the_scale or column.name.isascii() or column.value_labels or column.name[0].isdigit())
+        return entry.titles | {"zh": column.name} if own else entry.titles
     title = column.title
     if not title and column.value_labels and bare(column.name) != column.name.casefold():
         title = _without_codes(column.name)

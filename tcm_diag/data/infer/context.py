@@ -36,6 +36,11 @@ class Context:
         self._answers: dict[Column, Answers] = {}
         self._entries: dict[Column, Entry | None] = {}
 
+    @property
+    def layout(self) -> str:
+        """What the user or the scale says that a row is."""
+        return self.request.layout or (self.scale.layout if self.scale and self.known.chosen else "")
+
     def add_parts(self, parts: Sequence[Column], optional: Collection[str] = ()) -> None:
         """Lets the options name these too. After this, a name that fits no column is an error."""
         self.headers = Headers([*self.columns, *parts], self.table.source, self.scale)

@@ -13,7 +13,7 @@ from tcm_diag.data.infer.items.blanks import Habit
 from tcm_diag.data.infer.items.labels import infer_label, infer_time
 from tcm_diag.data.infer.items.stored import stored_answers, stored_item
 from tcm_diag.data.infer.known_scale import KnownScale
-from tcm_diag.data.infer.layout import has_row_a_syndrome
+from tcm_diag.data.infer.layout import has_row_a_syndrome, with_symptom_rows
 from tcm_diag.data.infer.lists import cut_up, listed_names
 from tcm_diag.data.infer.people import settle_people
 from tcm_diag.data.infer.roles.choose import inferred_role
@@ -22,6 +22,7 @@ from tcm_diag.data.infer.targets import syndrome_lists
 from tcm_diag.data.item import Item
 from tcm_diag.data.splitting import split_columns, term
 from tcm_diag.data.table import Column, Table, few
+from tcm_diag.data.words import ANSWERS
 from tcm_diag.messages import Message
 from tcm_diag.problems import InputError
 
@@ -77,7 +78,14 @@ def adapt(
     if not told:  # who is one patient matters only for validation
         del context.decisions[start:]
     columns = {column.name: column for column in (*context.columns, *parts)}
-    joins = bool(told) and has_row_a_syndrome(codebook, columns, context)
+    sources = [columns[split.columns[0]] for split in item_splits if not split.pair]
+    as_before = stored.row_a_syndrome and not any(
+        set(split.separators) & set(ANSWERS["separators"])
+        for split in stored.splits
+        if set(split.parts) & asked.keys()
+    )
+    codebook = with_symptom_rows(codebook, sources, context, as_before)
+    joins = bool(told or codebook.row_a_symptom) and has_row_a_syndrome(codebook, columns, context)
     codebook = replace(codebook, row_a_syndrome=joins, subgroups=subgroup_items(codebook, context))
     return codebook, context.decisions, notes
 

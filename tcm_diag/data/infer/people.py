@@ -8,7 +8,7 @@ from tcm_diag.data.codebook import Codebook
 from tcm_diag.data.decisions import Decision
 from tcm_diag.data.infer.context import Context
 from tcm_diag.data.infer.roles.identifiers import ALIKE
-from tcm_diag.data.linking import joined, people, repeats, together
+from tcm_diag.data.linking import joined, people, repeats, row_above, together
 from tcm_diag.data.table import Column
 from tcm_diag.messages import Message
 from tcm_diag.problems import Remedy
@@ -40,6 +40,24 @@ def settle_people(codebook: Codebook, context: Context) -> Codebook:
         if _joins_many(columns[name], identifiers, context):
             roles[name] = "personal"
     return replace(codebook, id=shown, numbered_within=within)
+
+
+def ask_about_blank_names(codebook: Codebook, context: Context) -> None:
+    """A name that is written only beside a patient's first visit leaves the others unlinked."""
+    named = [c for c in context.columns if codebook.roles[c.name] in ("identifier", "name")]
+    if not named or context.request.id or codebook.row_a_syndrome or named[0].name in context.saved:
+        return
+    unnamed = np.all([people(column) < 0 for column in named], axis=0)
+    if unnamed.mean() < 0.2 or (context.resemblance(named[0], row_above(unnamed)) or 0) < ALIKE:
+        return
+    question = Message(
+        "Column {column} of {file} names nobody in many rows that resemble the row above. If they are that "
+        "patient's visits, fill the column down in the file.",
+        column=named[0].name,
+        file=context.table.source,
+    )
+    apart = Remedy(Message("They are different people"), {"id": [column.name for column in named]})
+    context.decide(named[0], "missing_identifier", "open", question, apart)
 
 
 def _centre_that_numbers(

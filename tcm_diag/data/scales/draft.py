@@ -68,10 +68,16 @@ def draft(codebook: Codebook, name: str) -> Scale:
         exclusive=tuple(dict.fromkeys(group for group in groups if len(group) > 1)),
         missing=known.missing,
         columns=_other_columns(codebook),
-        layout="syndrome" if codebook.row_a_syndrome else "",
+        layout=_layout(codebook),
         numbered_within=codebook.numbered_within,
         reading=_reading(codebook),
     )
+
+
+def _layout(codebook: Codebook) -> str:
+    if codebook.row_a_symptom:
+        return "symptom"
+    return "syndrome" if codebook.row_a_syndrome else codebook.reading.get("layout", "")
 
 
 def _known_entries(codebook: Codebook, known: Scale) -> dict[str, Entry]:
@@ -156,7 +162,9 @@ def _other_columns(codebook: Codebook) -> tuple[OtherColumn, ...]:
 
 def _reading(codebook: Codebook) -> dict[str, Any]:
     reading = {
-        name: value for name, value in codebook.reading.items() if (name, value) != ("missing", "impute")
+        name: value
+        for name, value in codebook.reading.items()
+        if (name, value) != ("missing", "impute") and name != "layout"
     }
     labels = [label.name for label in codebook.labels]
     if "outcome" not in reading and labels != codebook.having("label"):

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import Any, get_args
 
-from tcm_diag.data.decisions import ROLES
+from tcm_diag.data.decisions import LAYOUTS, ROLES
 from tcm_diag.data.item import Kind
 from tcm_diag.messages import Message
 from tcm_diag.problems import InputError
@@ -74,7 +74,7 @@ _REQUIRED = frozenset({"name", "items", "code", "kind", "item", "answers", "valu
 _CHOICES = {
     "blank": ("no", "missing"),
     "decimal": (",", "."),
-    "layout": ("visit", "syndrome"),
+    "layout": LAYOUTS,
     "role": tuple(role for role in ROLES if role not in ("item", "label")),
 }
 

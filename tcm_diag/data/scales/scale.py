@@ -126,7 +126,7 @@ class Scale:
     missing: tuple[str, ...] = ()  # codes that mean missing in every item and syndrome
     exclusive: tuple[tuple[str, ...], ...] = ()  # item codes of which a patient has at most one
     columns: tuple[OtherColumn, ...] = ()
-    layout: str = ""  # what a row is: a "visit", or one "syndrome" of a visit
+    layout: str = ""  # what a row is: a "visit", or one "syndrome" or "symptom" of a visit
     numbered_within: str = ""  # the column of centres, where each numbers its own patients
     # Defaults for the options of `read_study`; the caller's own win.
     reading: dict[str, Any] = field(default_factory=dict, hash=False)

@@ -22,7 +22,8 @@ def centre(column: Column, context: Context) -> Decision | None:
 
 
 def follow_up(column: Column, context: Context) -> Decision | None:
-    if "outcome" in context.options and says(column, "follow_up") and not is_yes_no(column):
+    topics = ("follow_up", "may_be_follow_up") if "outcome" in context.options else ("follow_up",)
+    if says(column, *topics) and not is_yes_no(column):
         return by_header(column, "follow_up")
     return None
 

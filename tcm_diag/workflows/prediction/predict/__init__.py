@@ -51,6 +51,7 @@ COMMAND = Command(
             options.NA,
             options.BLANK,
             options.FREQUENCY,
+            options.LAYOUT,
             options.MISSING,
             options.SHEET,
             options.ENCODING,
