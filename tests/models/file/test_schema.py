@@ -7,7 +7,7 @@ import pytest
 from tcm_diag import load_model
 from tcm_diag.lazy import resolve
 from tcm_diag.models.file import upgrades
-from tcm_diag.models.file.archive import write_model
+from tcm_diag.models.file.archive import _read, write_model
 from tcm_diag.models.file.schema import SCHEMA
 
 STORED = Path(__file__).parents[2] / "stored"
@@ -21,7 +21,9 @@ def test_a_class_has_the_fields_that_the_schema_lists(name):
     assert own - NOT_STORED <= set(SCHEMA[name].fields.split())
 
 
-@pytest.mark.parametrize("file", sorted(STORED.glob("model-*/*.tcm")), ids=lambda file: file.stem)
+@pytest.mark.parametrize(
+    "file", sorted(STORED.glob("model-*/*.tcm")), ids=lambda file: f"{file.parent.name}/{file.stem}"
+)
 def test_an_upgraded_model_is_saved_whole(file, tmp_path):
     model = load_model(file)
     write_model(model, tmp_path / "again.tcm")
@@ -29,6 +31,22 @@ def test_an_upgraded_model_is_saved_whole(file, tmp_path):
     np.testing.assert_array_equal(
         load_model(tmp_path / "again.tcm").predict_proba(patients), model.predict_proba(patients)
     )
+
+
+def test_every_class_and_field_has_a_stored_example_of_the_newest_format():
+    filled = set()
+
+    def note(record):
+        for name, value in record.fields.items():
+            if value.size if isinstance(value, np.ndarray) else value:
+                filled.add((record.name, name))
+        return record
+
+    for file in STORED.glob(f"model-{upgrades.VERSION}/*.tcm"):
+        content, version = _read(str(file))
+        assert version == upgrades.VERSION
+        upgrades.each_record(content, note)
+    assert {(name, field) for name, stored in SCHEMA.items() for field in stored.fields.split()} == filled
 
 
 def test_raising_the_version_leaves_older_files_readable(monkeypatch):

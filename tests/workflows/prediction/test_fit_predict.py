@@ -177,7 +177,9 @@ def test_validation_remembers_which_value_meant_yes(cohort, newcomers):
     assert plain.labels["auc"][0] > 0.6
 
 
-@pytest.mark.parametrize("file", sorted(STORED.glob("model-*/*.tcm")), ids=lambda file: file.stem)
+@pytest.mark.parametrize(
+    "file", sorted(STORED.glob("model-*/*.tcm")), ids=lambda file: f"{file.parent.name}/{file.stem}"
+)
 def test_files_of_every_format_version_still_predict_as_they_did(file):
     expected = pd.read_csv(file.with_name("simulated-predictions.csv")).query("file == @file.name")
     found = predict(file, file.with_name("simulated-patients.csv")).predictions
