@@ -16,9 +16,12 @@ from werkzeug.test import encode_multipart
 
 # As `tcm-diag app`, without the minute of compiling that no test here needs.
 APP = """
-import functools, sys
+import functools, signal, sys
 from tcm_diag.app import serve
 from tcm_diag.cli.main import run
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits these as ignored
+if hasattr(signal, "SIGHUP"):
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
 serve.running = functools.partial(serve.running, rehearse=False)
 sys.argv[1:] = ["app", "--no-browser", "--lang", "en", *sys.argv[1:]]
 run()

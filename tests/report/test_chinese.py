@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 import tcm_diag
+from tcm_diag.messages import Message
 from tcm_diag.report.codes import CODES
 from tcm_diag.report.wording import Wording
 
@@ -78,7 +79,9 @@ def test_every_column_has_a_heading_and_every_code_a_name(awkward_results):
             assert english_in(" ".join(map(words.heading, table))) == set()
             for column in (CODES | result.codes).keys() & set(table):
                 codes = {code for code in pd.unique(table[column].dropna()) if not str(code).isdecimal()}
-                assert codes <= set((CODES | result.codes)[column])
+                sentences = {code for code in codes if isinstance(code, Message)}
+                assert all(words.code(column, sentence) != sentence for sentence in sentences)
+                assert codes - sentences <= set((CODES | result.codes)[column])
 
 
 def test_every_model_and_calibrator_has_a_name():

@@ -163,7 +163,7 @@ def test_a_scales_answers_are_in_the_readers_language(tmp_path):
 
 
 def test_bands_of_a_number_are_compared_as_categories(clinic):
-    bands = pd.cut(clinic["age"], [0, 50, 60, 99], labels=["≤50", "51～60", ">60"]).astype("str")
+    bands = pd.cut(clinic["age"], [0, 50, 60, 99], labels=["≤50", "51～60", ">60"]).astype(object)
     table = tcm_diag.describe(clinic[["two"]].assign(band=bands), by="two").characteristics
     expected = stats.chi2_contingency(pd.crosstab(bands, clinic["two"])).pvalue
     assert table["p"].unique() == pytest.approx([expected])
