@@ -1,7 +1,8 @@
 """Every command and public Python call, with its peak memory, on small and large tables.
 
 A command is timed as a whole process on every core. A Python call is timed in a warm process, on one thread
-beside its peer. Resampling studies run fewer repeats than their defaults, as the job's name shows.
+beside its peer. The outcome is the first label. Resampling studies run fewer repeats than their
+defaults, as the job's name shows.
 """
 
 import argparse
@@ -29,15 +30,25 @@ from tcm_diag import calibration, metrics, selection
 
 COMMANDS = [
     "check {data} {labels}",
+    "describe {data} {labels}",
     "scale draft {data} {labels} --out {folder}/scale.toml --force",
     "select {data} {labels}",
     "evaluate {data} {labels}",
     "compare {data} {labels} --folds 2",
     "fit {data} {labels} --out {folder}/model --force",
+    "fit {data} {labels} --report {folder}/report --out {folder}/other --force",
+    "fit {data} {labels} --model lasso --out {folder}/other --force",
+    "fit {data} {labels} --model real-tuned --out {folder}/other --force",
+    "form {folder}/model --out {folder}/form.html --force",
     "predict {folder}/model {data}",
     "predict {folder}/model {data} --explain",
+    "manuscript {data} {labels} --out {folder}/syndromes --force",
+    "manuscript {data} {outcome} --out {folder}/outcome --force",
     "screen {data} {outcome}",
     "crossval {data} {outcome} --repeats 1",
+    "screen {followed} {outcome} --time years --horizon 2",
+    "crossval {followed} {outcome} --time years --horizon 2 --repeats 1",
+    "fit {followed} {outcome} --time years --horizon 2 --report {folder}/cox --out {folder}/other --force",
     "calibrate {data} {outcome} --repeats 2",
     "simulate --patients {patients} --out {folder}/simulated.csv --force",
 ]
@@ -53,16 +64,26 @@ def tables(sizes: list[int], kinds: list[str], seed: int) -> Iterator[tuple[str,
             yield from ((f"{size:,} {kind}", *simulated_table(kind, size, seed)) for size in sizes)
 
 
+def with_follow_up(X: np.ndarray, Y: np.ndarray) -> pd.DataFrame:
+    """With a made-up follow-up time in `years`, which is shorter for the cases of the first label."""
+    years = np.random.default_rng(0).exponential(np.where(Y[:, 0], 1.5, 5)).round(2) + 0.01
+    return as_frame(X, Y).assign(years=years)
+
+
 def commands(X: np.ndarray, Y: np.ndarray, only: str) -> Iterator[tuple[str, str]]:
     with tempfile.TemporaryDirectory() as folder:
-        data = Path(folder, "data.csv")
+        data, followed = Path(folder, "data.csv"), Path(folder, "followed.csv")
         as_frame(X, Y).to_csv(data, index=False)
+        with_follow_up(X, Y).to_csv(followed, index=False)
+        tcm_diag.fit(data, labels=f"last:{Y.shape[1]}", out=Path(folder, "model"))  # for `form` and `predict`
         others = ",".join(f"y{label}" for label in range(1, Y.shape[1]))
-        words = {"data": data, "folder": folder, "patients": len(X), "labels": f"--labels=last:{Y.shape[1]}"}
+        words = {"data": data, "followed": followed, "folder": folder, "patients": len(X)}
+        words["labels"] = f"--labels=last:{Y.shape[1]}"
         for command in filter(lambda command: only in command, COMMANDS):
             parts = command.replace("{outcome}", f"--outcome=y0 --exclude={others}").split()
             run = run_process([*TCM_DIAG, *(part.format(**words) for part in parts)])
-            name = " ".join(part for part in command.split(" --out")[0].split() if "{" not in part)
+            shown = command.replace("{outcome}", "--outcome").split(" --out ")[0]
+            name = " ".join(part for part in shown.split() if "{" not in part)
             yield f"`{name.removesuffix(' --patients')}`", f"{run.seconds:.2f} s, {run.peak_mb:.0f} MB"
 
 
@@ -71,6 +92,11 @@ def calls(X: np.ndarray, Y: np.ndarray, file: Path) -> dict[str, tuple[Job, Job 
     y, some, unit = Y[:, 0], X[: len(X) // 10], minmax_scale(X)
     scores = np.random.default_rng(0).random(Y.shape) * 0.7 + 0.3 * Y
     p, study = scores[:, 0], tcm_diag.Study.from_arrays(X, Y[:, :2])
+
+    outcome = {"outcome": "y0", "exclude": [f"y{label}" for label in range(1, Y.shape[1])]}
+    whole = tcm_diag.read_study(file, labels=f"last:{Y.shape[1]}")
+    followed = tcm_diag.read_study(with_follow_up(X, Y), time="years", horizon=2, **outcome)
+    scale, saving = tcm_diag.fit(whole, jobs=1).model, {"force": True, "jobs": 1}
 
     def use(estimator: object, labels: np.ndarray = Y) -> Job:
         return lambda: estimator.fit(X, labels).predict_proba(some)
@@ -104,6 +130,20 @@ def calls(X: np.ndarray, Y: np.ndarray, file: Path) -> dict[str, tuple[Job, Job 
         "`StackedClassifier`": (use(tcm_diag.StackedClassifier()), None),
         "`fit`, forest, 2 labels": (named("forest"), each(RandomForestClassifier(500))),
         "`fit`, logistic, 2 labels": (named("logistic"), each(tuned)),
+        "`fit`, lasso, 2 labels": (named("lasso"), None),
+        "`fit`, points, 2 labels": (named("points"), None),
+        "`fit`, cox": (partial(tcm_diag.fit, followed, model="cox", jobs=1), None),
+        "`fit`, with its report": (
+            partial(tcm_diag.fit, whole, report=file.with_name("fit"), **saving),
+            None,
+        ),
+        "`PointsClassifier`": (use(tcm_diag.PointsClassifier()), None),
+        "`form`": (partial(tcm_diag.form, scale), None),
+        "`describe`": (partial(tcm_diag.describe, whole), None),
+        "`manuscript`, cox": (
+            partial(tcm_diag.manuscript, followed, out=file.with_name("paper"), **saving),
+            None,
+        ),
         "`UnivariateScreen`": (partial(tcm_diag.UnivariateScreen().fit, X, y), None),
         "`StepwiseLogistic`": (use(tcm_diag.StepwiseLogistic(), y), None),
         "`CalibratedClassifier`": (use(tcm_diag.CalibratedClassifier("real", "rpr"), y), None),
