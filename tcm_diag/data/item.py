@@ -7,7 +7,8 @@ from tcm_diag.data.words import SIGNS, YES_NO, key
 
 Kind: TypeAlias = Literal["binary", "graded", "categorical", "numeric"]
 
-_NO_YES = {"zh": ("无", "有"), "en": ("No", "Yes")}
+_NO_YES = {"zh": ("否", "是"), "en": ("No", "Yes")}
+_ABSENT_PRESENT = _NO_YES | {"zh": ("无", "有")}  # for codes and ticks, which mostly record symptoms
 
 
 @dataclass(frozen=True)
@@ -53,8 +54,10 @@ class Item:
 
     def answers_in(self, lang: str) -> tuple[str, ...]:
         """What each value is called in a language, as far as that is known."""
-        worded = all(level.isalpha() and level.isascii() == (lang == "en") for level in self.levels)
-        plain = (
-            self.is_yes_no and not worded and all(key(x) in SIGNS or key(x).isdigit() for x in self.levels)
-        )
-        return dict(self.translations).get(lang) or (_NO_YES[lang] if plain else self.levels)
+        if titles := dict(self.translations).get(lang):
+            return titles
+        if not self.is_yes_no or not all(key(x) in SIGNS or key(x).isdigit() for x in self.levels):
+            return self.levels
+        if not all(level.isalpha() for level in self.levels):
+            return _ABSENT_PRESENT[lang]
+        return self.levels if all(x.isascii() == (lang == "en") for x in self.levels) else _NO_YES[lang]

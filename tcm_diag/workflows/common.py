@@ -21,7 +21,7 @@ from tcm_diag.data.simulate_outcome import simulate_outcome
 from tcm_diag.data.study import Study
 from tcm_diag.data.words import YES_NO, is_number, key
 from tcm_diag.lazy import call_lazily
-from tcm_diag.messages import Message
+from tcm_diag.messages import LANGUAGES, Message
 from tcm_diag.metrics.sample import count_patients
 from tcm_diag.problems import InputError
 from tcm_diag.report.analysis import BUILT_IN, Outcome
@@ -117,8 +117,10 @@ def make_result(
         answers={
             (item.name, level, lang): title
             for item in study.items
-            for lang, titles in item.translations
-            for level, title in zip(item.levels, titles, strict=False)
+            if item.translations or "".join(item.levels).isalpha()
+            for lang in LANGUAGES
+            for level, title in zip(item.levels, item.answers_in(lang), strict=False)
+            if title != level
         },
         outcome=_outcome(study),
         plain_names=PLAIN_NAMES,

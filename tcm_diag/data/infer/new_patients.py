@@ -109,6 +109,11 @@ def _coded(
     return items, labels
 
 
+def items_held(stored: Codebook, table: Table) -> set[str]:
+    """The names of the codebook's items for which the table has a column."""
+    return set(_find(stored, stored.items, (), Context(table, KnownScale(), {}), [])[0])
+
+
 def _find(
     stored: Codebook,
     wanted: Sequence[Item],

@@ -67,6 +67,9 @@ def printed_rows(words: Wording) -> pd.DataFrame:
     """The characteristics without the noes of yes/no items, which the yeses imply."""
     table = words.result["characteristics"]
     table = table[table["form"] != "absence"]
+    if words.paper:  # an answer that a scale offers, and nobody gave
+        given = table.groupby(["item", "level"], dropna=False)["n"].transform("sum") > 0
+        table = table[given | (table["form"] != "count")]
     coded = (table["form"] == "presence") & (table["level"] == "1")
     return table.assign(level=table["level"].astype(object).mask(coded).fillna(table["unit"]).fillna(""))
 

@@ -28,9 +28,14 @@ def design_sentences(sets: Sets, one_outcome: bool) -> dict[str, list[Message]]:
             "set and applied to them unchanged."
         )
     ]
+    if sets.lacking:
+        held_out.append(
+            Message("They had no record of {items}, which the model does not use.", items=few(sets.lacking))
+        )
     return {
         "outcome": _outcome(study) if one_outcome else _syndromes(study),
-        "items": [_items(study), *study.assumptions, _missing(study)],
+        "items": [_items(study), _missing(study)],
+        "assumed": list(study.assumptions),
         "size": [_size(study, one_outcome)],
         "held_out": [sets.how, *held_out] if sets.how else [],
     }
@@ -84,10 +89,11 @@ def _size(study: Study, one_outcome: bool) -> Message:
     cases = case_counts(study)
     if one_outcome or len(cases) == 1:
         return Message(
-            "The model was built on {patients} patients, with {cases} cases: {ratio:.1f} for "
-            "each candidate item.",
+            "The model was built on {patients} patients, with {cases}: {ratio:.1f} for each candidate item.",
             patients=study.n_patients,
-            cases=cases[0],
+            cases=Message("{count} who had the event", count=cases[0])
+            if one_outcome
+            else Message("{count} who had the syndrome", count=cases[0]),
             ratio=cases[0] / len(study.items),
         )
     return Message(

@@ -75,6 +75,13 @@ def _design(paper: Paper) -> None:
         "why these were chosen; how, when and by whom they were recorded; how the data were checked"
     )
     paper.write(*known["items"], Gap(wanted))
+    if known["assumed"]:
+        readings = paper.words.paragraph(known["assumed"])
+        paper.write(
+            Gap(
+                Message("check these readings of your file, and describe them. {readings}", readings=readings)
+            )
+        )
     paper.section("size")
     paper.write(*known["size"], Gap(Message("how this size was arrived at, with any calculation")))
     if known["held_out"]:

@@ -97,6 +97,8 @@ def _hazards(part: Part) -> list[Message]:
         return [Message("Proportional hazards could not be tested for the whole model.")]
     overall, each = table["p"][table["overall"]].iloc[0], table[~table["overall"]]
     sentences = [Message("The test of proportional hazards for the whole model gave {p}.", p=p_text(overall))]
+    if set(each["item"]) - set(final_terms(part.result)["item"]):
+        sentences.append(Message("It was made on the model of all the items that passed the screen."))
     if len(failing := each[each["p"] < LEVEL]):
         sentences.append(
             Message(

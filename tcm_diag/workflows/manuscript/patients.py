@@ -37,7 +37,7 @@ def write_patients(paper: Paper, own: Part) -> None:
     if "symptoms" in part.views:
         top = part.views["symptoms"].frame.head(5)
         names = [counted(part.words.title(item), n, share) for item, n, share in top.itertuples(index=False)]
-        sentence = Message("The commonest symptoms were {symptoms}.", symptoms=names)
+        sentence = Message("The items most often present were {symptoms}.", symptoms=names)
         paper.report(
             [sentence], paper.table(part, "symptoms", appendix=True), *paper.figures(part, "symptoms")
         )

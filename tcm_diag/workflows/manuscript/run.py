@@ -59,7 +59,8 @@ def run(call: Call) -> Manuscript:
     parts = step.parts
     fitted = vars(parts["fit"])["model"]
     if sets.test is not None:
-        parts["sets"] = _sets_compared(call, sets.training, sets.test)
+        sets.require_items([item.name for item in fitted.items])
+        parts["sets"] = _sets_compared(call, *sets.comparable())
         parts["predict"] = predict.COMMAND(fitted, sets.test, jobs=call["jobs"])
 
     own = {"test": sets.test.source if sets.origin == "file" and sets.test else call["test"]}

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any, Literal
@@ -9,7 +10,9 @@ from typing import Any, Literal
 import numpy as np
 
 from tcm_diag.arrays import Bools
-from tcm_diag.data.read import read_like
+from tcm_diag.data.codebook import Codebook
+from tcm_diag.data.infer.new_patients import items_held
+from tcm_diag.data.read import read_like, read_table
 from tcm_diag.data.study import Study, row_ranks
 from tcm_diag.data.table import few
 from tcm_diag.data.words import key
@@ -30,6 +33,21 @@ class Sets:
     how: Message | None = None  # the methods sentence
     origin: Literal["", "share", "answer", "file"] = ""  # of the validation set
     left_out: dict[Message, int] = field(default_factory=dict)  # reason: rows, of both files
+    lacking: tuple[str, ...] = ()  # the items that a second file has no column for; they are gaps in `test`
+
+    def comparable(self) -> tuple[Study, Study]:
+        """Both sets, with the items that both have."""
+        assert self.test is not None
+        return _without(self.training, self.lacking), _without(self.test, self.lacking)
+
+    def require_items(self, used: Collection[str]) -> None:
+        if self.test is not None and (absent := [name for name in self.lacking if name in used]):
+            raise InputError(
+                "The validation file {file} lacks items that the model uses: {items}. Add their columns to "
+                "it, or leave them out of the study with --exclude.",
+                file=self.test.source,
+                items=few(absent, 40),
+            )
 
 
 def open_sets(data: Any, test: Any, by: str | None, reading: dict[str, Any], seed: int) -> Sets:
@@ -53,7 +71,7 @@ def open_sets(data: Any, test: Any, by: str | None, reading: dict[str, Any], see
     elif column:
         sets = _by_answer(study, column, wanted, by)
     else:
-        sets = _by_file(study, _read_second(study, test, by, reading))
+        sets = _by_file(study, *_read_second(study, test, by, reading))
     assert sets.test is not None
     if min(sets.training.n_patients, sets.test.n_patients) < _FEWEST:
         raise InputError(
@@ -113,7 +131,7 @@ def _by_answer(study: Study, column: str, wanted: list[str], by: str) -> Sets:
         in_both = ~held & np.isin(study.patients, study.patients[held])
     left_out = study.left_out | _counted(Message("Other visits of validation patients"), in_both)
     # The column says which set a patient is in, so no model may learn from it.
-    study = study.with_items([place for place, name in enumerate(study.item_names) if name != column])
+    study = _without(study, [column])
     if column != by:
         study = replace(
             study, subgroups={name: part for name, part in study.subgroups.items() if name != column}
@@ -124,18 +142,34 @@ def _by_answer(study: Study, column: str, wanted: list[str], by: str) -> Sets:
     return Sets(_training(study, ~held & ~in_both), _part(study, held), how, "answer", left_out)
 
 
-def _read_second(study: Study, source: Any, by: str, reading: dict[str, Any]) -> Study:
+def _read_second(
+    study: Study, source: Any, by: str, reading: dict[str, Any]
+) -> tuple[Study, tuple[str, ...]]:
+    """Its patients, and the items that it lacks: another centre may have asked only the model's."""
+    lacking: tuple[str, ...] = ()
     if not isinstance(source, Study):
         shared = {name: reading.get(name) for name in ("na", "missing", "encoding")}
-        source = read_like(study, source, by=by or None, **shared)
+        table = read_table(source, encoding=shared["encoding"])
+        # With none of them, the reader says what it found in their place.
+        held = items_held((study.codebook or Codebook()).narrowed(study.items, study.labels), table)
+        lacking = tuple(name for name in study.item_names if held and name not in held)
+        source = read_like(_without(study, lacking), table, by=by or None, **shared)
+        if lacking:
+            X = np.full((len(source), len(study.items)), np.nan)
+            X[:, np.isin(study.item_names, lacking, invert=True)] = source.X
+            source = replace(source, X=X, items=study.items)
     codings = [[(item.name, item.values, item.levels) for item in one.items] for one in (source, study)]
     if codings[0] != codings[1] or source.labels != study.labels:
         raise InputError("The two studies must have the same items and labels. Give `test` the file instead.")
-    return source.in_canonical_order()
+    return source.in_canonical_order(), lacking
 
 
-def _by_file(training: Study, test: Study) -> Sets:
-    seen = _also_in(training, test)
+def _without(study: Study, names: Collection[str]) -> Study:
+    return study.with_items([place for place, name in enumerate(study.item_names) if name not in names])
+
+
+def _by_file(training: Study, test: Study, lacking: tuple[str, ...]) -> Sets:
+    seen = _also_in(_without(training, lacking), _without(test, lacking))
     reasons = dict.fromkeys([*training.left_out, *test.left_out])
     left_out = {reason: training.left_out.get(reason, 0) + test.left_out.get(reason, 0) for reason in reasons}
     left_out |= _counted(Message("In the validation file, but also in the training file"), seen)
@@ -145,7 +179,7 @@ def _by_file(training: Study, test: Study) -> Sets:
             file=test.source,
         )
     how = Message("The validation set came from a separate file.")
-    return Sets(training, _part(test, ~seen), how, "file", left_out)
+    return Sets(training, _part(test, ~seen), how, "file", left_out, lacking)
 
 
 def _also_in(training: Study, test: Study) -> Bools:

@@ -19,12 +19,26 @@ def write_syndromes(paper: Paper) -> None:
     paper.report(_ranking(paper, select), *figures, paper.table(select, "ranking"))
 
     paper.section("sizes", Message("REAL with different numbers of symptoms"))
-    paper.report(_sizes(evaluate), paper.table(evaluate, "summary"), *paper.figures(evaluate, "subset-sizes"))
+    title = Message("REAL's cross-validated performance by number of items (mean ± SD over folds)")
+    paper.report(
+        _sizes(evaluate),
+        paper.table(evaluate, "summary", title=title),
+        *paper.figures(evaluate, "subset-sizes"),
+    )
     if "differences" in evaluate.views:
-        paper.report(_rankings_compared(evaluate), paper.table(evaluate, "differences", appendix=True))
+        paper.report(
+            _rankings_compared(evaluate),
+            paper.table(
+                evaluate,
+                "differences",
+                appendix=True,
+                title=Message("The two rankings compared, fold by fold"),
+            ),
+        )
 
     paper.section("comparison", Message("The models compared"))
-    paper.report(_models(compare), paper.table(compare, "summary"))
+    title = Message("Each model's cross-validated performance (mean ± SD over folds)")
+    paper.report(_models(compare), paper.table(compare, "summary", title=title))
     if "differences" in compare.views:
         paper.report(_pairs(paper, compare), paper.table(compare, "differences", appendix=True))
 

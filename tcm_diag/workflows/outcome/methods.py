@@ -72,7 +72,10 @@ def describe_grouping(study: Study) -> list[Message]:
         )
     if (groups := study.n_units) < study.n_patients:
         sentences.append(
-            Message("Patients formed {groups} groups, and no group was divided by a split.", groups=groups)
+            Message(
+                "Related or identical records were kept together, in {groups} groups that no split divided.",
+                groups=groups,
+            )
         )
     return sentences
 

@@ -8,8 +8,8 @@ from tcm_diag.messages import Message
 from tcm_diag.report.wording import Wording
 
 MOST_IN_A_TABLE, MOST_PANELS = 24, 12
-_FEW_LABELS = 8  # are all shown, however rare
-_LEAST_CASES = 5
+_FEW_LABELS = 8
+_LEAST_CASES, _LEAST_AMONG_FEW = 5, 3  # with fewer than 3, nothing can be fitted and tested
 
 
 class Commonest(NamedTuple):
@@ -25,8 +25,8 @@ class Commonest(NamedTuple):
 def commonest(table: pd.DataFrame, most: int = MOST_IN_A_TABLE) -> Commonest:
     """From a table that has `label` and `cases`."""
     cases = table.groupby("label", sort=False)["cases"].max().sort_values(ascending=False, kind="stable")
-    enough = int((cases >= _LEAST_CASES).sum())
-    count = min(len(cases) if len(cases) <= _FEW_LABELS else enough or _FEW_LABELS, most)
+    enough = int((cases >= (_LEAST_AMONG_FEW if len(cases) <= _FEW_LABELS else _LEAST_CASES)).sum())
+    count = min(enough or _FEW_LABELS, len(cases), most)
     shown = {str(label): int(number) for label, number in cases.head(count).items()}
     if count == len(cases):
         return Commonest(shown, [])

@@ -194,3 +194,14 @@ def test_a_saved_report_calls_flags_and_commands_by_their_titles(syndrome_table,
     notes = " ".join(re.findall("<li>(.*?)</li>", (tmp_path / "report/report.html").read_text("utf-8")))
     assert {"en": "“Points scale”", "zh": "的“积分量表”。"}[lang] in notes
     assert "--" not in notes and "`" not in notes
+
+
+def test_a_syndrome_of_one_patient_is_only_counted_and_titles_differ(syndrome_table, write, tmp_path):
+    table = syndrome_table.assign(瘀血阻络=np.arange(len(syndrome_table)) == 0)
+    write(table, labels=["脾胃湿热", "脾胃气虚", "瘀血阻络"], models="prevalence").save(
+        tmp_path / "p", lang="zh"
+    )
+    paragraphs = [paragraph.text for paragraph in docx.Document(tmp_path / "p/report.docx").paragraphs]
+    assert not [text for text in paragraphs if "瘀血阻络" in text and re.search("AUC 为|排名靠前", text)]
+    titles = [found[1] for text in paragraphs if (found := re.fullmatch(r"附?表\s?\d+\s+(.+)", text))]
+    assert len(set(titles)) == len(titles) > 8

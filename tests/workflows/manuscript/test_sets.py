@@ -92,3 +92,15 @@ def test_a_missing_code_of_the_second_file_can_be_declared(outcome_table):
     with pytest.raises(InputError, match="refused"):
         sets_of(outcome_table[:150], later)
     assert np.isnan(sets_of(outcome_table[:150], later, na="smoking=refused").test.X[:, -1]).any()
+
+
+def test_a_second_file_needs_only_the_items_that_the_model_uses(outcome_table, write):
+    first, second = outcome_table[:170], outcome_table[170:]
+    options = {"outcome": "died", "exclude": "years", "keep": "stage"}
+    whole = write(first, test=second, **options)
+    unused = sorted({"age", "sex", "albumin", "smoking"} - {item.name for item in whole.model.items})
+    partial = write(first, test=second.drop(columns=unused), **options)
+    assert unused and not set(unused) & set(partial["sets_characteristics"]["item"])
+    pd.testing.assert_frame_equal(partial.labels, whole.labels)
+    with pytest.raises(InputError, match="lacks items that the model uses: stage"):
+        write(first, test=second.drop(columns="stage"), **options)

@@ -295,3 +295,27 @@ def test_it_says_whom_it_is_from_and_replaces_nothing(cli, tmp_path):
     assert cli("form", model, "--out", model, "--force").exit_code == 2
     with pytest.raises(InputError, match="ending"):
         form(model, out=tmp_path / "f.docx")
+
+
+def test_findings_that_the_scale_calls_exclusive_are_pointed_out(visit, tmp_path):
+    table = simulate(200)[["苔黄", "苔白", "乏力", "脾胃湿热", "脾胃气虚"]]
+    fit(table, model="logistic", out=tmp_path / "m.tcm")
+    page = visit(load_model(tmp_path / "m.tcm"), "zh")
+    for item in ("苔黄", "乏力"):
+        page.locator(f"[data-item={item}] label").last.click()
+    assert not page.locator(".warning:visible").count()
+    page.locator("[data-item=苔白] label").last.click()
+    assert page.inner_text("[data-item=苔白] .warning") == "请核对：此项与“苔黄”不能同时存在。"
+    page.locator("[data-item=苔黄] label").first.click()
+    assert not page.locator(".warning:visible").count()
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [(["否", "是"], "否是"), (["No", "Yes"], "否是"), (["无", "有"], "无有"), ([0, 1], "无有")],
+)
+def test_a_yes_no_question_keeps_the_sense_of_its_words(written, shown):
+    table = simulate(100)[["苔黄", "吸烟", "脾胃湿热", "脾胃气虚"]].dropna()
+    table["吸烟"] = np.resize(written, len(table))
+    question = form(fit(table, model="logistic").model, lang="zh").split('data-item="吸烟"')[1]
+    assert "".join(re.findall("<span>(.*?)</span></label>", question)[:2]) == shown

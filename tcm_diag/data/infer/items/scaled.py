@@ -16,7 +16,7 @@ from tcm_diag.data.item import Item
 from tcm_diag.data.quantities import in_unit
 from tcm_diag.data.scales.entries import item_of_entry
 from tcm_diag.data.scales.scale import ScaleItem
-from tcm_diag.data.words import NO, key, number_text
+from tcm_diag.data.words import NO, YES_NO, key, number_text
 from tcm_diag.messages import Message
 
 
@@ -42,7 +42,15 @@ def of_scale(answers: Answers, entry: ScaleItem, context: Context) -> Item | Non
     context.decide(
         answers.column, "kind", "declared" if known.chosen else "clear", Message("The scale says so")
     )
-    return item
+    return _in_own_words(item, answers)
+
+
+def _in_own_words(item: Item, answers: Answers) -> Item:
+    """A scale that gives a yes/no item no wording leaves it the file's: 吸烟 is 是, and not 有."""
+    words = sorted(answers.given, key=lambda word: YES_NO.get(word, -1))
+    if item.levels != ("0", "1") or [YES_NO.get(word) for word in words] != [0, 1]:
+        return item
+    return replace(item, levels=tuple(map(answers.title, words))) if "".join(words).isalpha() else item
 
 
 def _note_strays(answers: Answers, strays: set[str], context: Context) -> None:

@@ -51,6 +51,8 @@ def run(call: Call) -> Fitted:
     training = {key: result.run[key] for key in ("patients", "simulated", "data_hash", "versions")}
     training |= {"cases": case_counts(study), "outcome": recipe.one_outcome}
     training["settings"] = {key: getattr(recipe.settings, key) for key in _RECORDED}
+    if exclusive := _exclusive(study):
+        training["exclusive"] = exclusive
     model = Model.of(
         predictor, study, name=recipe.name, calibrator=recipe.calibrator, cutoffs=cutoffs, training=training
     )
@@ -116,3 +118,12 @@ def _as_read(study: Study) -> dict[str, Any]:
 
 def _write_form(words: Wording, folder: Path) -> None:
     (folder / "form.html").write_bytes(form_html(model_of(words), words.lang).encode("utf-8"))
+
+
+def _exclusive(study: Study) -> list[list[str]]:
+    """The items of which the scale allows a patient only one, so that the form can point out a slip."""
+    if study.codebook is None or (scale := study.codebook.scale) is None:
+        return []
+    names = {entry.code: name for name in study.item_names if (entry := scale.item(name))}
+    groups = ([names[code] for code in group if code in names] for group in scale.exclusive)
+    return [group for group in groups if len(group) > 1]

@@ -26,6 +26,7 @@ class Question:
     hint: str  # whom it is for
     condition: dict[str, Any] | None  # the question that it depends on, and for which answers
     otherwise: float | None  # its answer where it does not apply
+    rivals: list[int]  # the questions whose findings exclude this one's
 
 
 def questions_of(model: Model, words: Wording) -> list[Question]:
@@ -60,4 +61,12 @@ def _question(item: Item, model: Model, places: dict[str, int], words: Wording) 
         hint=hint,
         condition=condition,
         otherwise=otherwise,
+        rivals=_rivals(item, model, places),
     )
+
+
+def _rivals(item: Item, model: Model, places: dict[str, int]) -> list[int]:
+    findings = {one.name for one in model.items if one.kind != "categorical" and one.values[:1] == (0,)}
+    groups = (findings.intersection(group) for group in model.training.get("exclusive", ()))
+    names = {name for group in groups if item.name in group for name in group}
+    return sorted(places[name] for name in names - {item.name})

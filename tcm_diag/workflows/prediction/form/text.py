@@ -36,6 +36,7 @@ TEXT = {
     "not_a_number": Message("That is not a number, so it counts as unanswered."),
     "outside": Message("It must be from {low} to {high}, so it counts as unanswered.", **_PLACES),
     "unusual": Message("Check this: the study's patients were all from {low} to {high}.", **_PLACES),
+    "exclusive": Message("Check this: it cannot be present together with {item}.", **_PLACES),
     "total": Message("Total {total}, threshold {threshold}", **_PLACES),
     "no_threshold": Message("This model never diagnoses it"),
     "answer": Message("{item}: {answer}", **_PLACES),

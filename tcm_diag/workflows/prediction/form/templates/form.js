@@ -68,6 +68,11 @@ function read() {
     || (given[condition.question] !== null && !condition.answers.includes(given[condition.question])));
   const skipped = questions.map(ruledOut);
   const answers = given.map((answer, place) => (skipped[place] ? questions[place].otherwise : answer));
+  questions.forEach(({ rivals }, place) => {
+    if (!rivals.length) return;
+    const present = rivals.filter((rival) => answers[place] && answers[rival]).map((rival) => questions[rival].title);
+    byId(`warning-${place}`).textContent = present.length ? say(text.exclusive, { item: present.join(text.comma) }) : "";
+  });
   const unsure = questions.map(({ condition }, place) => !skipped[place]
     && (given[place] === null || (Boolean(condition) && given[condition.question] === null)));
   return { answers, skipped, unsure };
