@@ -112,7 +112,7 @@ class Wording:
     def outcome_group(self, event: bool) -> str:
         """What a paper calls the patients with the outcome, or those without: 死亡组, 存活组."""
         outcome = self.result.outcome
-        subject = _ASKING.sub("", replace(self, paper=False).title(outcome.name))
+        subject = self.subject(outcome.name)
         if outcome.answers:
             name = Message("{answer} group", answer=outcome.answers[event])
         elif subject.casefold() in _DEATHS:
@@ -124,6 +124,10 @@ class Wording:
         else:
             name = Message("Without {outcome}", outcome=subject)
         return self.say(name)
+
+    def subject(self, label: str) -> str:
+        """A label's title without what makes a question of it: 复发 for 是否复发."""
+        return _ASKING.sub("", replace(self, paper=False).title(label))
 
     def title(self, name: str) -> str:
         """What the scale calls an item or a label in this language, else the user's header."""

@@ -132,11 +132,12 @@ def overall(paper: Paper) -> list[Message]:
         return []
     summary = paper.parts["compare"].result["summary"].set_index("model")
     metric, row = criterion_of(summary), summary.loc[paper.result.run["settings"]["model"]]
-    return [
-        Message(
-            "Its cross-validated {metric} was {value}.", metric=CRITERIA[metric], value=estimate(row, metric)
-        )
-    ]
+    values = {"metric": CRITERIA[metric], "value": estimate(row, metric)}
+    sentences = [Message("Its cross-validated {metric} was {value}.", **values)]
+    if "prevalence" in summary.index.drop(row.name):  # which alone can reach a figure that looks good
+        baseline = estimate(summary.loc["prevalence"], metric)
+        sentences.append(Message("The syndromes' prevalences alone gave {value}.", value=baseline))
+    return sentences
 
 
 def _pairs(paper: Paper, part: Part) -> list[Message]:

@@ -124,8 +124,10 @@ def _title(model: Model, words: Wording) -> Message:
 
 def label_title(model: Model, label: str, words: Wording) -> str:
     if model.horizon is None:
-        return words.title(label)
-    return words.say(Message("{outcome} within {horizon}", outcome=words.title(label), horizon=words.horizon))
+        return words.subject(label)
+    return words.say(
+        Message("{outcome} within {horizon}", outcome=words.subject(label), horizon=words.horizon)
+    )
 
 
 def _about(model: Model, population: str | None, words: Wording) -> Iterator[Message]:
