@@ -20,19 +20,6 @@ CODES: dict[str, dict[str, Message]] = {
     "protocol": PROTOCOLS,
     "calibrator": CALIBRATORS,
     "kind": KINDS,
-    "direction": {
-        "+": Message("For"),
-        "-": Message("Against"),
-        "0": Message("Neither"),
-    },
-    "folds": {
-        "loo": Message("Leave-one-out"),
-        "holdout": Message("Hold-out"),
-        "bootstrap": Message("Bootstrap"),
-    },
-    "fold": {
-        "pooled": Message("Pooled"),
-    },
     "test": {
         "chi-square": Message("Chi-square"),
         "yates": Message("Chi-square, Yates"),
@@ -40,10 +27,6 @@ CODES: dict[str, dict[str, Message]] = {
         "fisher-sampled": Message("Fisher's, Monte Carlo"),
         "likelihood-ratio": Message("Likelihood ratio"),
         "none": Message("Not tested"),
-    },
-    "action": {
-        "enter": Message("Entered"),
-        "remove": Message("Removed"),
     },
 }
 CODES |= {"against": CODES["model"], "metric": COLUMNS}

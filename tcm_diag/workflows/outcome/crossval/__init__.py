@@ -8,7 +8,7 @@ from tcm_diag.options import SETTINGS
 from tcm_diag.values import Choice, Either, Several, Whole
 from tcm_diag.workflows.command import Command
 
-_SCHEMES = {
+SCHEMES = {
     "loo": Message("Leave-one-out"),
     "holdout": Message("Hold-out"),
     "bootstrap": Message("Bootstrap"),
@@ -33,11 +33,9 @@ COMMAND = Command(
             )
         ),
         options.FOLDS.but(
-            kind=Several(Either(options.FOLDS.kind, Choice(_SCHEMES))),
+            kind=Several(Either(options.FOLDS.kind, Choice(SCHEMES))),
             default=(options.FOLDS.default,),
-            help=Message(
-                "One or more of {schemes} and numbers of folds, as in 5,10.", schemes=list(_SCHEMES)
-            ),
+            help=Message("One or more of {schemes} and numbers of folds, as in 5,10.", schemes=list(SCHEMES)),
         ),
         options.REPEATS.but(default=10, help=Message("Seeds to draw the folds with.")),
         Option(

@@ -10,10 +10,12 @@ import pandas as pd
 from tcm_diag.messages import Message
 from tcm_diag.report.table import View, defined
 from tcm_diag.report.wording import Wording
+from tcm_diag.workflows.outcome.crossval import SCHEMES
 from tcm_diag.workflows.outcome.crossval.schemes import HOLDOUT, leading
 from tcm_diag.workflows.performance.views import performance_views
 from tcm_diag.workflows.protocols import both_protocols
 
+CODES = {"folds": SCHEMES, "fold": {"pooled": Message("Pooled")}}
 _FIGURES = ["auc", "c_index", "sensitivity", "specificity", "accuracy"]
 _KEYS = ["protocol", "folds"]
 _MOST_FOLDS_ON_SCREEN, _MOST_FOLDS = 20, 50

@@ -15,7 +15,7 @@ from tcm_diag.workflows.describe import views as describe
 from tcm_diag.workflows.describe.table_one import table_one
 
 AFTER_SELECTION = Message("Intervals and p values are optimistic after selection.")
-CODES = describe.CODES
+CODES = {**describe.CODES, "action": {"enter": Message("Entered"), "remove": Message("Removed")}}
 HEADINGS = {
     **describe.HEADINGS,
     "wald": Message("Wald χ²"),

@@ -8,6 +8,7 @@ from tcm_diag.report.table import View, defined
 from tcm_diag.report.wording import Wording
 from tcm_diag.workflows.performance.commonest import MOST_PANELS, commonest, with_cases
 
+CODES = {"direction": {"+": Message("For"), "-": Message("Against"), "0": Message("Neither")}}
 _RANKING = ["label", "rank", "item", "score", "direction", "with_label", "without_label"]
 _EVIDENCE = ["ratio", "ratio_low", "ratio_high", "stability", "beats_shuffled"]
 _NOTES = {
