@@ -17,7 +17,7 @@ _PLACEHOLDERS = MISSING | set(words_of(PEOPLE["placeholders"]))
 _MASKED = re.compile(PEOPLE["masked"])
 PRIVATE_TEXT = re.compile(PEOPLE["private"])
 _VISIT_OF_NAME = re.compile(PEOPLE["visit_of_name"])
-_VISIT_OF_NUMBER = re.compile(PEOPLE["visit_of_number"])
+_VISIT_OF_NUMBER = re.compile(PEOPLE["visit_of_number"], re.IGNORECASE | re.MULTILINE)
 _FILLER = re.compile(r"0+|-1|9{3,}")
 _PAIRS_BY_CHANCE = 0.05
 _MOST_COPIES = 6  # more rows alike are a common way to answer
@@ -99,7 +99,7 @@ def person_links(
 
 def _stems(column: Column) -> Ints | None:
     """Links 101-1 with 101-2, which are visits or relatives, but not a centre's many patients."""
-    if column.distinct.dtype != object or not any(map(_VISIT_OF_NUMBER.search, map(str.lower, column.texts))):
+    if column.distinct.dtype != object or not _VISIT_OF_NUMBER.search("\n".join(column.texts)):
         return None
     stems = [_VISIT_OF_NUMBER.sub("", word) for word in all_normal(column.texts)]
     numbers = people(Column.of(column.name, stems))[column.codes]

@@ -16,6 +16,7 @@ from tcm_diag.data.words import key, loose_name
 PAIR = re.compile(r"(\d{2,3}) ?[/\\] ?(\d{2,3}) ?(mmhg)?")
 
 LETTERS = ""  # the separator of ABD, which stands for the options A, B and D
+ANY_SPACE = "  "  # a single space separates only Chinese words and numbers
 
 _DOSE = re.compile(r"(?<=[一-鿿)）]) ?\d+(\.\d+)? ?(g|G|克)(?![a-zA-Z/])")
 _FILLED_IN = re.compile(r"〖[^〗]*〗?")  # what a respondent typed after an option
@@ -51,7 +52,7 @@ def joined_cells(split: ColumnSplit, columns: Sequence[Column]) -> tuple[Ints, l
     codes, cells = np.zeros(len(columns[0].codes), np.int64), list[str | None]([""])
     for column in columns:
         own = [
-            None if word in missing else labels.get(word, text)
+            None if word in missing else labels.get(word) or _spelt_out(text, split)
             for word, text in zip(column.keys, column.texts, strict=True)
         ]
         codes, pairs = pd.factorize(codes * len(own) + column.codes)
@@ -59,6 +60,14 @@ def joined_cells(split: ColumnSplit, columns: Sequence[Column]) -> tuple[Ints, l
         between = split.separators[0] if split.separators else "、"
         cells = [between.join(filter(None, both)) or (None if None in both else "") for both in joined]
     return codes, cells
+
+
+def _spelt_out(cell: str, split: ColumnSplit) -> str:
+    """With its labels in place of the codes in a cell such as 1,3."""
+    if not (split.codes and split.separators):
+        return cell
+    labels = dict(split.codes)
+    return split.separators[0].join(labels.get(key(name), name) for name in names_in(cell, split.separators))
 
 
 def names_in(cell: str, separators: tuple[str, ...]) -> list[str]:
@@ -87,6 +96,8 @@ def _between(separators: tuple[str, ...]) -> re.Pattern[str]:
     def form(separator: str) -> str:
         if separator == LETTERS:
             return r"\B(?=[A-La-l]+\b)"
+        if separator == ANY_SPACE:
+            return r"\s+"
         if separator == " ":
             return r"(?<=[一-鿿)）])\s+(?=[一-鿿\d])|(?<=\d)\s+(?=\d)"
         return (

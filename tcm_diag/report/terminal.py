@@ -9,7 +9,7 @@ from typing import Any, TextIO
 import numpy as np
 import pandas as pd
 
-from tcm_diag.report.analysis import Analysis
+from tcm_diag.messages import Message
 from tcm_diag.report.files import csv_text
 from tcm_diag.report.layout import Layout
 from tcm_diag.report.wording import SIMULATED, Wording
@@ -29,7 +29,7 @@ def show(words: Wording, layout: Layout, format: str = "table") -> None:
     elif format == "json":
         notes = [words.say(note) for note in (*result.findings, *banner, *result.notes)]
         is_utf8 = (sys.stdout.encoding or "").lower() == "utf-8"
-        _say(_json(result, notes, escaped=not is_utf8), sys.stdout)
+        _say(_json(words, notes, escaped=not is_utf8), sys.stdout)
         asides = [*banner, *result.notes]
     else:
         _send(csv_text(result.for_export(next(iter(result.tables)))))
@@ -66,13 +66,15 @@ def _may_go_to_excel() -> bool:
     return is_windows_pipe or (stat.S_ISREG(status.st_mode) and not status.st_size)
 
 
-def _json(result: Analysis, notes: list[str], escaped: bool) -> str:
+def _json(words: Wording, notes: list[str], escaped: bool) -> str:
     """Built a column at a time: a dict a row is three times slower, and pandas rounds small p values."""
-    encode = json.JSONEncoder(ensure_ascii=escaped).encode
+    result, encode = words.result, json.JSONEncoder(ensure_ascii=escaped).encode
 
     def cells(column: pd.Series) -> list[str]:
         if pd.api.types.infer_dtype(column).startswith("mixed"):  # factorize would take True for 1
             return [encode(_plain(value)) for value in column.tolist()]
+        if column.name == "reason":  # sentences follow the language, as notes do
+            column = column.map(lambda cell: words.say(cell) if isinstance(cell, Message) else cell)
         codes, distinct = pd.factorize(column)
         if column.dtype.kind == "f":
             texts = np.array([*map(repr, distinct.tolist()), "null"], object)

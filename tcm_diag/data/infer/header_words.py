@@ -1,6 +1,7 @@
 """What a header says, by the patterns in `vocabulary/headers.toml`."""
 
 import re
+from collections.abc import Collection
 from dataclasses import replace
 from functools import lru_cache
 
@@ -11,6 +12,7 @@ _PATTERNS = {topic: re.compile("|".join(forms)) for topic, forms in vocabulary("
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[一-鿿])(?=[a-zA-Z])")
 _NUMBER = r"(?<![\d.])(-?\d+)"
 _BRACKETS = re.compile(r"[(（\[【]([^(（]*\d.*)[)）\]】]")
+_SEVERAL_CODES = re.compile(r"\d+([,、;/|+ ]+\d+)+")
 _BETWEEN = " ,，;；、/|.。\n"
 _CODE_FIRST = re.compile(rf"{_NUMBER}分? ?(?:[=＝:：.、-]|为|表示|代表|(?=[^\d,，;；/~～]))")
 _CODE_LAST = re.compile(rf"[=＝:：为]? ?{_NUMBER}分?(?=[{_BETWEEN}]|$|[一-鿿])")
@@ -36,12 +38,22 @@ def _topics(header: str) -> frozenset[str]:
 
 def with_header_codes(column: Column) -> Column:
     """With the value labels that a header such as 舌色(1=淡白,2=红) gives, if the cells are those codes."""
-    if column.value_labels or len(column.distinct) > 60:
+    if column.value_labels:
         return column
     for text in (column.name, column.title):
-        if (labels := _codes_in(text)) and set(column.keys) & set(labels):
+        if (labels := _codes_in(text)) and (
+            (len(column.distinct) <= 60 and set(column.keys) & set(labels)) or lists_codes(column, labels)
+        ):
             return replace(column, value_labels=labels)
     return column
+
+
+def lists_codes(column: Column, labels: Collection[str]) -> bool:
+    """Whether cells such as 1,3 hold several of these codes. One such cell alone may be a slip."""
+    if len(labels) < 3 or column.distinct.dtype != object:
+        return False
+    several = [re.findall(r"\d+", word) for word in column.keys if _SEVERAL_CODES.fullmatch(word)]
+    return len(several) > 1 and all(code in labels for codes in several for code in codes)
 
 
 def _without_brackets(header: str) -> list[str]:

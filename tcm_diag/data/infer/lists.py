@@ -13,6 +13,7 @@ from tcm_diag.data.codebook import ColumnSplit
 from tcm_diag.data.decisions import Decision
 from tcm_diag.data.infer.answers import GAP
 from tcm_diag.data.infer.context import Context
+from tcm_diag.data.infer.header_words import says
 from tcm_diag.data.infer.roles.several import separators_in
 from tcm_diag.data.linking import PRIVATE_TEXT
 from tcm_diag.data.scales.scale import Answered, Entry
@@ -81,9 +82,10 @@ def list_split(
     scale = context.scale
     saved = [e for e in (*scale.items, *scale.syndromes) if e.listed_in == header] if scale else []
     parts = {f"={entry.code}": _own_name(entry, spellings.get(f"={entry.code}"), header) for entry in saved}
+    of_a_part = not of_labels and not says(columns[0], "symptoms")  # 红 means little without 舌 or 面色
     for identity in _in_order(spellings, neighbours):
         name = _own_name(entries[spellings[identity][0]], spellings[identity], header)
-        unclear = is_number(key(name)) or (len(name) == 1 and name.isascii()) or name in taken
+        unclear = is_number(key(name)) or (len(name) == 1 and (name.isascii() or of_a_part)) or name in taken
         parts.setdefault(
             identity, f"{header}={key(name) if is_number(key(name)) else name}" if unclear else name
         )

@@ -47,6 +47,8 @@ def ask_about_blank_names(codebook: Codebook, context: Context) -> None:
     named = [c for c in context.columns if codebook.roles[c.name] in ("identifier", "name")]
     if not named or context.request.id or codebook.row_a_syndrome or named[0].name in context.saved:
         return
+    if any(len(column.distinct) > 0.85 * len(column.codes) for column in named):
+        return
     unnamed = np.all([people(column) < 0 for column in named], axis=0)
     if unnamed.mean() < 0.2 or (context.resemblance(named[0], row_above(unnamed)) or 0) < ALIKE:
         return

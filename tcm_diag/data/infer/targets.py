@@ -63,15 +63,17 @@ def are_syndromes(targets: Targets, context: Context) -> bool:
 
 
 def syndrome_lists(context: Context) -> tuple[Column, ...]:
-    """The columns that the scale says list the syndromes, or else the first whose header says so."""
+    """The columns that list the syndromes, by the scale or by their headers: 证型, or 主证 and 兼证."""
     unused = [c for c in context.columns if c.name not in (*context.request.split, *context.request.exclude)]
     saved = [c for c in unused if c.name in context.saved and context.saved[c.name].role == "syndromes"]
-    free = (c for c in unused if c.name not in context.saved and not isinstance(context.entry(c), ScaleItem))
-    return tuple(saved or [column for column in free if _lists_syndromes(column, context)][:1])
+    free = [c for c in unused if c.name not in context.saved and not isinstance(context.entry(c), ScaleItem)]
+    headed = [c for c in free if says(c, "syndromes", "may_be_syndromes") and _lists_syndromes(c, context)]
+    slots = (c for c in free if says(c, "syndrome_slot") and _lists_syndromes(c, context))
+    return tuple(saved or headed[:1] or slots)
 
 
 def _lists_syndromes(column: Column, context: Context) -> bool:
-    if not says(column, "syndromes", "may_be_syndromes") or is_yes_no(column) or column.blank.all():
+    if is_yes_no(column) or column.blank.all():
         return False
     if says(column, "syndromes"):
         return True

@@ -135,3 +135,66 @@ def test_a_cross_used_as_a_tick_does_not_name_no(clinic):
     study = read(table)
     np.testing.assert_array_equal(values(study, "x"), table["x"] == "×")
     assert study.items[1].answer(0) != "×"
+
+
+@pytest.mark.parametrize(
+    ("names", "between"),
+    [
+        (["乏力", "口干", "失眠"], "\u3000"),
+        (["dry_mouth", "cough", "fatigue"], " "),
+        (["dry mouth", "cough", "fatigue"], " and "),
+    ],
+)
+def test_spaces_and_words_between_names(clinic, rng, names, between):
+    table = clinic(症状=lists(rng, names, between))
+    study = read(table)
+    assert len(study.items) == 4
+    for name in names:
+        np.testing.assert_array_equal(values(study, name), table["症状"].str.contains(name))
+
+
+def test_a_header_explains_each_code_in_a_list(clinic, rng):
+    cells = lists(rng, list("123"), ",")
+    study = read(clinic(**{"合并症(1=高血压,2=糖尿病,3=痛风)": cells}))
+    np.testing.assert_array_equal(values(study, "糖尿病"), ["2" in cell for cell in cells])
+    study = read_study(clinic(**{"证型(1=气虚,2=血瘀,3=痰湿)": cells}))
+    assert sorted(study.labels) == ["气虚", "痰湿", "血瘀"]
+    np.testing.assert_array_equal(study.Y[:, study.labels.index("痰湿")], ["3" in cell for cell in cells])
+
+
+def test_a_colour_says_what_it_is_the_colour_of(clinic, rng):
+    study = read(clinic(舌=lists(rng, list("红淡胖"), "、"), 面色=lists(rng, list("红白黄"), "、")))
+    assert {"舌=红", "面色=红", "面色=白"} <= {item.name for item in study.items}
+
+
+@pytest.mark.parametrize("headers", [("主证", "兼证"), ("证型1", "证型2")])
+def test_a_main_and_a_second_syndrome_need_no_flag(clinic, headers):
+    table = clinic(**dict(zip(headers, (["气虚证", "血瘀证"], ["", "痰湿证", "血瘀证"]), strict=True)))
+    study = read_study(table)
+    expected = (table[list(headers)] == "血瘀证").any(axis=1)
+    np.testing.assert_array_equal(study.Y[:, study.labels.index("血瘀证")], expected)
+
+
+@pytest.mark.parametrize(
+    ("header", "cells"),
+    [
+        ("PT", list(range(10, 26))),
+        ("每天使用手机", list(range(1, 12))),
+        ("随访", ["完成", "脱落"]),
+        ("Relieved by", ["rest", "warmth", "food"]),
+        ("药物", ["陈皮", "杜仲", "苏叶", "丁香"]),
+    ],
+)
+def test_what_only_sounds_personal_is_an_item(clinic, header, cells):
+    assert read(clinic(**{header: cells})).items[1].name == header
+
+
+def test_a_scale_that_is_only_recognised_adds_no_answer(clean):
+    study = read_study(clean.assign(幽门螺杆菌=["阴性", "阳性"] * 30))
+    assert study.items[-1].levels == ("阴性", "阳性")
+
+
+def test_check_speaks_of_an_outcome_and_gives_reasons_in_chinese(clinic, write, cli, cli_json):
+    command = ("check", write(clinic(乏力=[0, 1])), "--outcome", "结局", "--lang", "zh")
+    assert "证候" not in cli(*command).stdout.split("共读入")[0]
+    assert not any(line["reason"].isascii() for line in cli_json(*command)["tables"]["decisions"])

@@ -70,6 +70,8 @@ def _means_the_same(answers: Answers, item: Item, context: Context) -> bool:
         return True
     if item.kind == "numeric":  # a few numbers may be the codes of age groups
         return not answers.labelled and (len(answers.levels) > 9 or answers.filled < 30)
+    if item.kind == "categorical" and len(answers.given) < len(item.values):  # it would add answers
+        return False
     if not len(answers.levels):  # but 有 is not 轻
         return item.kind != "graded" or not answers.given <= NO | {"有"}
     return context.known.same_disease and item.kind == "graded" and len(answers.levels) == len(item.values)

@@ -36,7 +36,8 @@ def identifier(column: Column, context: Context) -> Decision | None:
     if (alike or 0) >= ALIKE and filled - repeated >= 8:
         reason = Message("Rows with one value here resemble each other, as a patient's visits do")
         return set_aside(column, "identifier", "assumed", reason)
-    if filled - repeated < 8 and not varied and max(map(len, column.texts)) < 3:  # 玩手机, from 1 to 5
+    is_few = filled - repeated < 8 or says(column, "contact")
+    if is_few and not varied and max(map(len, column.texts)) < 3:  # 玩手机, from 1 to 5
         return None
     reaches_one = says(column, "contact") and filled - repeated >= 15 and max(map(len, column.texts)) > 4
     if not (varied or reaches_one) and (alike is not None or filled - repeated < 15):

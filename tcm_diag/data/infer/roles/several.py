@@ -6,11 +6,11 @@ from collections import Counter
 from tcm_diag.data.decisions import Decision
 from tcm_diag.data.infer.answers import Answers
 from tcm_diag.data.infer.context import Context
-from tcm_diag.data.infer.header_words import says
+from tcm_diag.data.infer.header_words import lists_codes, says
 from tcm_diag.data.infer.items.orders import natural_order
 from tcm_diag.data.infer.roles.rule import as_excluded, as_item
 from tcm_diag.data.quantities import quantity
-from tcm_diag.data.splitting import LETTERS, PAIR, names_in
+from tcm_diag.data.splitting import ANY_SPACE, LETTERS, PAIR, names_in
 from tcm_diag.data.table import Column
 from tcm_diag.data.words import ANSWERS, KNOWN, NO, is_number
 from tcm_diag.messages import Message
@@ -37,6 +37,8 @@ def listing(column: Column, context: Context) -> Decision | None:
     answers = context.answers(column)
     if says(column, "symptoms") and (slot := slots(context).get(column.name)):
         return slot
+    if lists_codes(column, column.value_labels):
+        return Decision(column.name, "list", "declared", Message("The file's own labels say so"))
     if (
         answers.labelled
         or not answers.said
@@ -61,15 +63,31 @@ def listing(column: Column, context: Context) -> Decision | None:
 def separators_in(cells: list[str]) -> tuple[str, ...]:
     if _are_option_letters([cell.lower() for cell in cells if cell and cell not in NO]):
         return (LETTERS,)
-    text = "\0".join(cells)
+    text = re.sub("[\u3000\xa0]", " ", "\0".join(cells))
     surveyed, strong, weak = (
         tuple(separator for separator in ANSWERS[topic] if separator in text)
         for topic in ("survey_separators", "separators", "weak_separators")
     )
+    if not (surveyed or strong) and (between := _between_english(cells)):
+        return (between,)
     if surveyed or not weak or all(map(str.isalpha, strong)):
         return surveyed or strong + weak
     names = {name for cell in cells for name in names_in(cell, strong)}
     return strong + tuple(separator for separator in weak if _joins_names(separator, names))
+
+
+def _between_english(cells: list[str]) -> str:
+    """`and`, or a space, if what it stands between mostly fills a cell alone too, or is written_like_this."""
+    whole = set(cells)
+    for separator in (" and ", ANY_SPACE):
+        lists = (names_in(cell, (separator,)) for cell in whole if cell.isascii() and " " in cell)
+        several = [names for names in lists if len(names) > 1]
+        names = [name for each in several for name in each]
+        if len(several) >= 6 and all(name[0].isalpha() for name in names):
+            alone, joined = sum(name in whole for name in names), sum("_" in name for name in names)
+            if alone > 0.8 * len(names) or (separator == ANY_SPACE and joined > 0.2 * len(names)):
+                return separator
+    return ""
 
 
 def _are_option_letters(cells: list[str]) -> bool:

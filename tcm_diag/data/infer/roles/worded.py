@@ -41,7 +41,7 @@ def worded(column: Column, context: Context) -> Decision | None:
         sample
     ):
         return set_aside(column, "personal", "assumed", Message("Its cells look like names"))
-    named = _are_names(sample)
+    named = _are_names(sample) and not says(column, "nominal")  # 陈皮 and 杜仲 are herbs
     unique = count == filled and (filled > 3 or filled < len(column.codes) / 5)
     if unique and coded and filled > len(column.codes) / 2:
         return set_aside(column, "identifier", "clear", Message("Every row has its own code"))

@@ -89,6 +89,8 @@ def views(words: Wording) -> Iterator[View]:
     where = Message("The differences name patients, so they are in differences.csv and not on this page.")
     notes = [where] if len(tables.get("differences", ())) else []
     overview = tables["overview"]
+    if words.is_of_one_outcome:
+        overview = overview.drop(columns=["labels", "no_label", "several_labels"])
     one_each = bool(overview["rows"][0] == overview["patients"][0])
     yield View(
         Message("Overview"),
@@ -100,7 +102,8 @@ def views(words: Wording) -> Iterator[View]:
     columns = ["item", "kind", "missing", "inapplicable", "outside", "in_scale", "coding"]
     items = filled(tables["items"][columns], always=("missing",))
     yield View(Message("How each item was read"), items, detail=twice, optional=("in_scale",))
-    yield View(Message("Cases of each syndrome"), tables["labels"], detail=twice)
+    title = Message("Outcome") if words.is_of_one_outcome else Message("Cases of each syndrome")
+    yield View(title, tables["labels"], detail=twice)
     decisions = tables["decisions"]
     plain = decisions["role"].isin(["item", "label"]) & decisions["status"].isin(["declared", "clear"])
     title = Message("Columns that are set aside, or whose reading is not certain")
