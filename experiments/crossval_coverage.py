@@ -14,7 +14,8 @@ from tcm_diag import Study, crossval, read_study
 from tcm_diag.metrics import auc
 from tcm_diag.metrics.concordance import harrell_c
 from tcm_diag.metrics.diagnosis import diagnostic_rates
-from tcm_diag.models.outcome import default_model, outcome_learner, with_cutoff
+from tcm_diag.models.cutoffs import fit_with_cutoffs
+from tcm_diag.models.outcome import default_model, outcome_learner
 from tcm_diag.options import Settings
 
 FIGURES = ["auc", "sensitivity", "specificity", "accuracy", "c_index"]
@@ -59,8 +60,8 @@ SCENARIOS: dict[str, tuple[int, Draw]] = {
 
 
 def true_figures(study: Study, model: str | None, fresh: Study) -> dict[str, float]:
-    predictor, cutoff = with_cutoff(
-        outcome_learner(model or default_model(study)), study.in_canonical_order(), Settings()
+    predictor, (cutoff,) = fit_with_cutoffs(
+        outcome_learner(model or default_model(study)), study.in_canonical_order(), Settings(), "youden"
     )
     y, risks = fresh.Y[:, 0], predictor.predict(fresh.X)[:, 0]
     figures = diagnostic_rates(y, risks >= cutoff) | {"auc": auc(y, risks)}

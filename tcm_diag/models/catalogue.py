@@ -77,9 +77,10 @@ CATALOGUE = {
         "neighbours.real:fit_real",
         _REAL_SETTINGS,
         lambda settings: Message(
-            "REAL ran ML-kNN with {neighbors} neighbours on each syndrome's own best "
-            "items, scaled to [0, 1]; neighbours at equal distance shared the places left.",
+            "REAL ran ML-kNN, with {neighbors} neighbours and smoothing {smoothing:g}, on the best items of "
+            "each ranking, scaled to [0, 1]; neighbours at equal distance shared the places left.",
             neighbors=settings.neighbors,
+            smoothing=settings.smoothing,
             cites=["Liu 2012"],
         ),
         holds_patients=True,
@@ -89,7 +90,7 @@ CATALOGUE = {
         "neighbours.real_tuned:fit_real_tuned",
         _REAL_SETTINGS,
         lambda settings: Message(
-            "Tuned REAL used at most {k} items a syndrome, weighted by their scores; ridge logistic "
+            "Tuned REAL used at most {k} items of each ranking, weighted by their scores; ridge logistic "
             "regression joined neighbour votes at several subset sizes and numbers of neighbours, by inner "
             "cross-validation.",
             k=settings.k,

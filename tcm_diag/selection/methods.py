@@ -41,7 +41,7 @@ def describe_stepwise(
                 removal=REMOVAL_LEVEL,
             )
         )
-        methods += _forced(settings)
+        methods += describe_forced(settings)
     return methods + _regression(study, offered, Message("the outcome"), True, shrunk)
 
 
@@ -74,7 +74,7 @@ def describe_cox(
             )
             rest = _answers_given(study) + _exemptions(settings.candidates)
         methods.append(Message("Those with p below {level:.2f} there were kept.", level=STAY_LEVEL))
-        methods += rest + _forced(settings)
+        methods += rest + describe_forced(settings)
     if shrunk:
         methods.append(
             Message("The risk at the horizon came from a model of the kept items and its baseline hazard.")
@@ -132,7 +132,7 @@ def _exemptions(names: tuple[str, ...]) -> list[Message]:
     )
 
 
-def _forced(settings: Settings) -> list[Message]:
+def describe_forced(settings: Settings) -> list[Message]:
     sentence = Message("These items were kept whatever their tests: {items}.", items=settings.keep)
     return [sentence] if settings.keep else []
 

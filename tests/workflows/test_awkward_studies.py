@@ -9,6 +9,7 @@ from sklearn.metrics import mutual_info_score
 
 import tcm_diag
 from tcm_diag.data.study import Study
+from tcm_diag.problems import InputError
 from tcm_diag.selection import information_gain
 from tcm_diag.selection.forest import bagged_together
 from tcm_diag.validation.splits import shuffled_rows
@@ -78,3 +79,61 @@ def test_visits_stay_together_inside_three_hospitals():
     assert np.array_equal(bagged_together(study), patients)
     dealt = patients[shuffled_rows(study, 0, 0)]
     assert np.array_equal(dealt[::2], dealt[1::2])
+
+
+def small_outcome():
+    table, random = answers(80)
+    return table.assign(y=random.binomial(1, 0.2 + 0.5 * table["q0"]))
+
+
+@pytest.mark.parametrize(
+    "flags", [{"model": "svm"}, {"questions": 2}, {"keep": "q3", "cutoff": "prevalence"}]
+)
+def test_fit_validates_the_model_that_crossval_tests(flags):
+    settings = {"outcome": "y", "folds": 3, "jobs": 1} | flags
+    tested = tcm_diag.crossval(small_outcome(), repeats=1, **settings)
+    saved = tcm_diag.fit(small_outcome(), validate=True, **settings)
+    assert saved.model.name == tested.run["settings"]["model"]
+    figures = ["auc", "auc_low", "sensitivity", "sensitivity_low", "specificity_high"]
+    pd.testing.assert_frame_equal(saved["labels"][figures], tested["labels"][figures])
+
+
+@pytest.mark.parametrize(
+    ("command", "flags", "idle"),
+    [
+        ("fit", {"model": "points", "method": "ig", "k": 2}, ["--method"]),
+        ("fit", {"model": "logistic", "keep": "q3", "no_screen": True}, ["--keep"]),
+        ("fit", {"model": "logistic", "keep": "q3", "seed": 1}, None),
+        ("crossval", {"k": 2, "keep": "q3", "folds": 2, "repeats": 1}, ["--k"]),
+        ("compare", {"models": "logistic", "keep": "q3", "folds": 2}, ["--keep"]),
+        (
+            "calibrate",
+            {"models": "logistic", "calibrators": "platt", "degrees": 4, "repeats": 1},
+            ["--degrees"],
+        ),
+    ],
+)
+def test_an_option_that_changes_nothing_is_named(command, flags, idle):
+    notes = getattr(tcm_diag, command)(small_outcome(), outcome="y", jobs=1, **flags).notes
+    assert next((list(note.values["flags"]) for note in notes if "idle" in note.values), None) == idle
+
+
+def test_no_screen_gives_an_uncalibrated_model_every_item():
+    screened, whole = (
+        tcm_diag.fit(small_outcome(), outcome="y", model="logistic", no_screen=flag) for flag in (False, True)
+    )
+    assert len(screened.model.items) < len(whole.model.items) == 4
+    assert not any("screened" in sentence for sentence in whole.methods)
+
+
+def test_fit_does_not_validate_on_one_case():
+    with pytest.raises(InputError, match="at least 2 patients"):
+        tcm_diag.fit(small_outcome().assign(y=[1] + [0] * 79), outcome="y", validate=True)
+
+
+def test_methods_of_one_outcome_give_every_setting_and_speak_of_no_syndrome():
+    settings = {"outcome": "y", "k": 3, "trees": 7, "keep": "q3", "smoothing": 2.5, "folds": 2, "jobs": 1}
+    text = " ".join(tcm_diag.compare(small_outcome(), models="real,stack,points", **settings).methods)
+    assert "syndrome" not in text
+    for step in ("at most 3 items", "forest had 7 trees", "smoothing 2.5", "ridge penalty", "tests: q3"):
+        assert step in text

@@ -23,6 +23,7 @@ from tcm_diag.workflows.calibration.tables import HeldOut, RiskTables, selection
 from tcm_diag.workflows.command import Call
 from tcm_diag.workflows.common import make_result, open_study, wants_outcome_cohort
 from tcm_diag.workflows.follow_up import allowing_for_censoring
+from tcm_diag.workflows.idle import idle_notes, read_in_calibrating
 from tcm_diag.workflows.outcome.shared import giveaway_notes
 
 _PARTS = 5  # one is held out
@@ -57,6 +58,7 @@ def run(call: Call) -> Result:
 
     notes = giveaway_notes(tables["summary"]) + text.notes(study, figures, reading)
     notes += tally_notes([fit.notes for fit in fits])
+    notes += idle_notes(call, names, read_in_calibrating(call, study, names, curves))
     left = [note for fit in fits for note in fit.notes]
     methods = text.methods(
         study, repeats, text.describe_fitting(study, names, curves, screens, settings, left)

@@ -41,7 +41,7 @@ def run(call: Call) -> Manuscript:
     study = sets.training
     require_few_subgroups(study)
     one_outcome = len(study.labels) == 1 and not call["labels"]
-    model = call["model"] or (default_model(study) if one_outcome and not call["questions"] else "points")
+    model = call["model"] or (default_model(study, call["questions"]) if one_outcome else "points")
     folds = possible_folds(call, study)
     step = _Steps(call, study, _OUTCOME_STEPS if one_outcome else _SYNDROME_STEPS)
 
@@ -164,7 +164,8 @@ def _gather(result: Result, parts: dict[str, Result], reading: dict[str, Any]) -
             result.codes = result.codes | {
                 column: CODES.get(column, {}) | names | result.codes.get(column, {})
             }
-    result.notes = list(dict.fromkeys(note for part in (result, *parts.values()) for note in part.notes))
+    notes = dict.fromkeys(note for part in (result, *parts.values()) for note in part.notes)
+    result.notes = [note for note in notes if "idle" not in note.values]  # another step may read the option
     result.methods = list(dict.fromkeys(sentence for part in parts.values() for sentence in part.methods))
     validated = [parts[name] for name in ("crossval", "fit", "predict") if name in parts]
     result.findings = [finding for part in validated for finding in part.findings]

@@ -9,7 +9,13 @@ from tcm_diag.messages import Message
 from tcm_diag.models.catalogue import CATALOGUE, describe_models
 from tcm_diag.models.outcome import DEFAULT_CUTOFF, is_screened
 from tcm_diag.options import Settings
-from tcm_diag.selection.methods import describe_cox, describe_detours, describe_screen, describe_stepwise
+from tcm_diag.selection.methods import (
+    describe_cox,
+    describe_detours,
+    describe_forced,
+    describe_screen,
+    describe_stepwise,
+)
 from tcm_diag.workflows.follow_up import describe_follow_up
 from tcm_diag.workflows.syndromes.shared import describe_ranking
 
@@ -30,8 +36,12 @@ def describe_fits(
     settings: Settings,
     notes: Sequence[Message] = (),
     penalised: bool = True,
+    sized: bool = True,
 ) -> list[Message]:
-    """Each model's own steps and settings, and how it met gaps. `penalised` concerns `logistic`."""
+    """Each model's own steps and settings, and how it met gaps.
+
+    `penalised` concerns `logistic`, and `sized` says that `real` had the one size in the settings.
+    """
     sentences = []
     if any(CATALOGUE[model].ranks_items for model in models):
         sentences += describe_ranking(settings.method, study, settings)
@@ -39,6 +49,8 @@ def describe_fits(
         sentences += describe_stepwise(study, settings)
     if "cox" in models:
         sentences += describe_cox(study, settings)
+    members = ("real-tuned", "forest", "logistic") if "stack" in models else ()
+    sentences += describe_models([model for model in members if model not in models], settings)
     for model in models:
         is_plain = model == "logistic" and not penalised
         sentences += (
@@ -46,6 +58,12 @@ def describe_fits(
             if is_plain
             else describe_models([model], settings)
         )
+        if model == "real" and sized:
+            sentences.append(Message("It used at most {k} items of a ranking.", k=settings.k))
+        if model == "points":
+            sentences += describe_forced(settings)
+    if study.patients is not None and {"mlknn", "real"} & set(models):
+        sentences.append(Message("A patient's other visits were not their neighbours."))
     return sentences + describe_detours(notes) + _describe_gaps(models, study)
 
 

@@ -1,7 +1,6 @@
 """How much a model's figures hang on the luck of its own fit, which test patients alone cannot show."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,8 +10,8 @@ from tcm_diag.data.study import Study
 from tcm_diag.messages import Message
 from tcm_diag.metrics.diagnosis import diagnostic_rates, kappa
 from tcm_diag.metrics.roc import auc
-from tcm_diag.models.base import Learner, Predictor, held_out_scores
-from tcm_diag.models.cutoffs import learn_cutoffs
+from tcm_diag.models.base import Learner, Predictor
+from tcm_diag.models.cutoffs import fit_with_cutoffs
 from tcm_diag.options import Settings
 
 WIDENED = Message(
@@ -29,10 +28,7 @@ class FoldFit(NamedTuple):
 
 
 def fit_fold(learner: Learner, settings: Settings, rule: str | float, train: Study, test: Floats) -> FoldFit:
-    fitted = learner(train, settings)
-    if isinstance(rule, str):
-        fitted = replace(fitted, training_scores=held_out_scores(learner, fitted, train, settings))
-    cutoffs = learn_cutoffs(learner, fitted, train, settings, rule)
+    fitted, cutoffs = fit_with_cutoffs(learner, train, settings, rule)
     return FoldFit(fitted.predict(test), cutoffs, in_training(fitted, cutoffs, train), fitted.notes)
 
 

@@ -7,12 +7,9 @@ from tcm_diag.workflows.performance.predictions import CROSS_VALIDATED
 
 def describe_cutoffs(rule: str | float) -> Message:
     if rule == "prevalence":
-        return Message(
-            "Each cut-off was set on the training patients' held-out scores, so that as many were diagnosed "
-            "as were cases."
-        )
+        return Message("Each cut-off was set so that as many training patients were diagnosed as were cases.")
     if rule == "youden":
-        return Message("Each cut-off maximised Youden's index on the training patients' held-out scores.")
+        return Message("Each cut-off maximised Youden's index in the training patients.")
     return Message("A probability of {cutoff:g} or more was taken as positive.", cutoff=rule)
 
 

@@ -1,6 +1,7 @@
 """What the analyses of syndromes share: their arguments, and the sentences of their methods."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -22,6 +23,22 @@ def open_to_validate(call: Call) -> tuple[Study, str | float]:
     study = allowing_for_censoring(open_study(call["data"], call.reading))
     require_variety(study)
     require_few_subgroups(study)
+    require_two_of_each(study)
+    default = "youden" if is_one_outcome(call, study) else "prevalence"
+    return study, default if call["cutoff"] is None else call["cutoff"]
+
+
+def is_one_outcome(call: Call, study: Study) -> bool:
+    """Whether the study is of a clinical outcome, and not of syndromes, of which it too may have one."""
+    return len(study.labels) == 1 and (isinstance(call["data"], Study) or bool(as_read(study).get("outcome")))
+
+
+def as_read(study: Study) -> dict[str, Any]:
+    """The reading options, whether flags or a scale file gave them."""
+    return {} if study.codebook is None else study.codebook.reading
+
+
+def require_two_of_each(study: Study) -> None:
     if len(study.labels) == 1 and (rarer := min(outcome_counts(study))) < 2:
         raise InputError(
             "Validation needs at least 2 patients with {label} and 2 without, and one of the two groups has "
@@ -29,9 +46,6 @@ def open_to_validate(call: Call) -> tuple[Study, str | float]:
             label=study.labels[0],
             count=rarer,
         )
-    is_outcome = len(study.labels) == 1 and ("outcome" in call.reading or isinstance(call["data"], Study))
-    default = "youden" if is_outcome else "prevalence"
-    return study, default if call["cutoff"] is None else call["cutoff"]
 
 
 def subset_sizes(sizes: Sequence[int], study: Study) -> tuple[list[int], list[Message]]:

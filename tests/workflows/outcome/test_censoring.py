@@ -9,7 +9,8 @@ from tcm_diag.metrics.cutoffs import youden_cutoff
 from tcm_diag.metrics.diagnosis import diagnostic_rates
 from tcm_diag.metrics.survival import kaplan_meier
 from tcm_diag.models.catalogue import MODELS
-from tcm_diag.models.outcome import outcome_learner, with_cutoff
+from tcm_diag.models.cutoffs import fit_with_cutoffs
+from tcm_diag.models.outcome import outcome_learner
 from tcm_diag.options import Settings
 
 FLAGS = {"outcome": "dead", "time": "years", "horizon": 2}
@@ -84,13 +85,13 @@ def test_regressions_are_right_in_each_third_of_risk(model, dependence):
 def test_the_cutoff_and_the_rates_are_those_of_everyones_true_outcomes():
     table, truth = followed(20_000)
     study, y = read_study(table, **FLAGS), np.random.default_rng(1).random(len(table)) < truth
-    predictor, cutoff = with_cutoff(
+    predictor, (cutoff,) = fit_with_cutoffs(
         outcome_learner("cox"), study.in_canonical_order(), Settings(), "prevalence"
     )
     assert (predictor.predict(study.X) >= cutoff).mean() == pytest.approx(y.mean(), abs=0.015)
-    assert with_cutoff(
-        outcome_learner("cox"), study.in_canonical_order(), Settings()
-    ).cutoff == pytest.approx(youden_cutoff(y, truth), abs=0.05)
+    assert fit_with_cutoffs(outcome_learner("cox"), study.in_canonical_order(), Settings(), "youden")[1][
+        0
+    ] == pytest.approx(youden_cutoff(y, truth), abs=0.05)
     found, expected = crossval(study, cutoff=0.3, **QUICK).labels.iloc[0], diagnostic_rates(y, truth >= 0.3)
     assert found[list(expected)].tolist() == pytest.approx(list(expected.values()), abs=0.025)
 

@@ -10,7 +10,8 @@ from tcm_diag.data.simulate_outcome import simulate_outcome
 from tcm_diag.metrics.cutoffs import youden_cutoff
 from tcm_diag.metrics.diagnosis import diagnostic_rates
 from tcm_diag.models.base import out_of_fold_scores
-from tcm_diag.models.outcome import outcome_learner, with_cutoff
+from tcm_diag.models.cutoffs import fit_with_cutoffs
+from tcm_diag.models.outcome import outcome_learner
 from tcm_diag.options import Settings
 from tcm_diag.validation.splits import bootstraps
 from tcm_diag.workflows.outcome.crossval.tables import METRICS
@@ -116,7 +117,7 @@ def test_patients_censored_before_the_horizon_are_tested_too():
 
 def test_another_model_is_screened_and_gets_its_cutoff_from_held_out_scores():
     study, settings = read_study(cohort()).in_canonical_order(), Settings()
-    predictor, cutoff = with_cutoff(outcome_learner("svm"), study, settings)
+    predictor, (cutoff,) = fit_with_cutoffs(outcome_learner("svm"), study, settings, "youden")
     assert "hypertension" not in [study.item_names[item] for item in predictor.used]
     assert cutoff == youden_cutoff(study.Y, out_of_fold_scores(outcome_learner("svm"), study, settings))
 
@@ -162,7 +163,7 @@ def test_other_visits_of_a_patient_do_not_choose_a_forests_cutoff(patients, visi
     noise = {"x": random.normal(size=patients), "y": np.arange(patients) % 3 == 0, "id": range(patients)}
     study = read_study(pd.concat([pd.DataFrame(noise)] * visits), outcome="y").in_canonical_order()
     settings = Settings(trees=50, candidates=("x",))
-    predictor, cutoff = with_cutoff(outcome_learner("forest"), study, settings)
+    predictor, (cutoff,) = fit_with_cutoffs(outcome_learner("forest"), study, settings, "youden")
     scores = predictor.training_scores
     if scores is None:
         scores = out_of_fold_scores(outcome_learner("forest"), study, settings)
@@ -195,7 +196,7 @@ def test_the_intervals_hold_the_saved_models_figures_on_fresh_patients():
 
     fresh, covered = patients(10_000, seed=1000), []
     for study in (patients(250, seed).in_canonical_order() for seed in range(40)):
-        predictor, cutoff = with_cutoff(outcome_learner("stepwise"), study, Settings())
+        predictor, (cutoff,) = fit_with_cutoffs(outcome_learner("stepwise"), study, Settings(), "youden")
         y, risks = fresh.Y[:, 0], predictor.predict(fresh.X)[:, 0]
         truth = diagnostic_rates(y, risks >= cutoff) | {"auc": roc_auc_score(y, risks)}
         row = crossval(study, repeats=1, jobs=1).summary.iloc[0]

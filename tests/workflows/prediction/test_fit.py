@@ -55,7 +55,8 @@ def test_a_fixed_cut_off_becomes_the_first_total_that_reaches_it(cohort):
 
 
 def test_settings_of_tuned_real_are_not_passed_over_in_silence(cohort):
-    assert any("no use of --method, --trees" in note for note in fit(cohort, method="ig", trees=9, k=3).notes)
+    notes = " ".join(fit(cohort, method="ig", trees=9, k=3).notes)
+    assert "--method, --trees" in notes and "--model real-tuned" in notes
 
 
 def test_questions_limit_the_whole_form_and_ask_for_points(cohort):

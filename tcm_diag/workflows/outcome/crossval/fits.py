@@ -11,7 +11,8 @@ from tcm_diag.data.study import Study
 from tcm_diag.messages import Message
 from tcm_diag.models.base import Learner, Predictor
 from tcm_diag.models.catalogue import learner
-from tcm_diag.models.outcome import is_screened, with_cutoff
+from tcm_diag.models.cutoffs import fit_with_cutoffs
+from tcm_diag.models.outcome import is_screened
 from tcm_diag.models.screened import fit_on_items
 from tcm_diag.options import Settings
 from tcm_diag.parallel import Progress
@@ -88,9 +89,9 @@ def _keeping_every_item(fit: Learner, study: Study, settings: Settings) -> Predi
 def _fit_and_test(
     fit: Learner, rule: str | float, settings: Settings, measured: bool, train: Study, test: Floats
 ) -> Tested:
-    predictor, cutoff = with_cutoff(fit, train, settings, rule)
+    predictor, (cutoff,) = fit_with_cutoffs(fit, train, settings, rule)
     figures = in_training(predictor, cutoff, train) if measured else {}
-    return Tested(predictor.predict(test)[:, 0], cutoff, predictor.used, predictor.notes, figures)
+    return Tested(predictor.predict(test)[:, 0], float(cutoff), predictor.used, predictor.notes, figures)
 
 
 def _report(progress: Progress, before: int, total: int, done: int, _: int) -> None:

@@ -3,13 +3,14 @@
 from dataclasses import replace
 
 from tcm_diag.data.study import Study
-from tcm_diag.models.outcome import DEFAULT_CUTOFF, default_model, outcome_learner
+from tcm_diag.models.outcome import DEFAULT_CUTOFF, default_model, is_screened, outcome_learner
 from tcm_diag.problems import InputError
 from tcm_diag.result import Result
 from tcm_diag.validation.loop import tally_notes
 from tcm_diag.workflows.command import Call
 from tcm_diag.workflows.common import make_result
 from tcm_diag.workflows.follow_up import allowing_for_censoring
+from tcm_diag.workflows.idle import SCREENING, idle_notes
 from tcm_diag.workflows.outcome.crossval import text
 from tcm_diag.workflows.outcome.crossval.fits import run_schemes, with_items_from_everyone
 from tcm_diag.workflows.outcome.crossval.schemes import BOOTSTRAP, SPARE, make_schemes
@@ -26,7 +27,10 @@ def run(call: Call) -> Result:
         raise InputError("--by needs patients who were held out. Use --folds 10,bootstrap.")
     study = allowing_for_censoring(open_outcome(call["data"], _reading(call), settings))
     require_few_subgroups(study)
-    model, rule = call["model"] or default_model(study), call.given.get("cutoff", DEFAULT_CUTOFF)
+    model, rule = (
+        call["model"] or default_model(study, call["questions"]),
+        call.given.get("cutoff", DEFAULT_CUTOFF),
+    )
 
     schemes = make_schemes(names, study, settings.seed, call["repeats"], call["bootstraps"])
     learners = {"nested": outcome_learner(model)}
@@ -42,6 +46,7 @@ def run(call: Call) -> Result:
     methods = text.methods(study, arguments, settings, [note for notes in left for note in notes])
     notes = giveaway_notes(tables["summary"]) + unused_time_notes(study, call.reading) + subgroup_notes(study)
     notes += text.notes(names, tables) + tally_notes(left)
+    notes += idle_notes(call, [model], SCREENING if is_screened(model) else ())
     findings = text.findings(study, tables, arguments)
     result = make_result(call, study, arguments, protocols_apart(tables, "folds"), findings, methods, notes)
     if model == "lasso":

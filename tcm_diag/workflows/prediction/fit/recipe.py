@@ -8,7 +8,7 @@ from tcm_diag.data.study import Study
 from tcm_diag.models.base import Learner, Predictor
 from tcm_diag.models.calibrated import fit_calibrated
 from tcm_diag.models.catalogue import learner
-from tcm_diag.models.cutoffs import learn_cutoffs
+from tcm_diag.models.cutoffs import fit_with_cutoffs
 from tcm_diag.models.outcome import outcome_learner
 from tcm_diag.options import Settings
 
@@ -20,15 +20,13 @@ class Recipe:
     rule: str | float  # for the cut-offs
     one_outcome: bool
     calibrator: str | None
-    screen: bool  # of a calibrated classifier
+    screen: bool  # of a classifier that is calibrated, or of one outcome
 
     @property
     def learner(self) -> Learner:
         if self.calibrator is not None:
             return partial(fit_calibrated, self.name, self.calibrator, screen=self.screen)
-        return outcome_learner(self.name) if self.one_outcome else learner(self.name)
+        return outcome_learner(self.name) if self.one_outcome and self.screen else learner(self.name)
 
     def fit(self, study: Study) -> tuple[Predictor, Floats]:
-        """The study has its censoring weights, if it needs any."""
-        predictor = self.learner(study, self.settings)
-        return predictor, learn_cutoffs(self.learner, predictor, study, self.settings, self.rule)
+        return fit_with_cutoffs(self.learner, study, self.settings, self.rule)

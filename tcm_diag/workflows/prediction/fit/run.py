@@ -1,16 +1,16 @@
 """One model, fitted on everyone, for the next patient."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from tcm_diag.data.study import Study
 from tcm_diag.messages import Message
 from tcm_diag.models.catalogue import CATALOGUE, settings_of
 from tcm_diag.models.file.archive import write_model
 from tcm_diag.models.model import Model
-from tcm_diag.models.outcome import DEFAULT_CUTOFF, default_model
-from tcm_diag.options import SETTINGS, Settings
+from tcm_diag.models.outcome import DEFAULT_CUTOFF, default_model, is_screened
+from tcm_diag.options import Settings
 from tcm_diag.problems import InputError
 from tcm_diag.report.files import replacing
 from tcm_diag.report.wording import Wording
@@ -19,6 +19,7 @@ from tcm_diag.workflows.calibration import CALIBRATING
 from tcm_diag.workflows.command import Call
 from tcm_diag.workflows.common import case_counts, make_result, open_study, possible_folds
 from tcm_diag.workflows.follow_up import allowing_for_censoring
+from tcm_diag.workflows.idle import SCREENING, idle_notes, read_in_calibrating
 from tcm_diag.workflows.lasso.tables import add_lasso
 from tcm_diag.workflows.outcome.shared import giveaway_notes, unused_time_notes
 from tcm_diag.workflows.prediction.fit import text
@@ -38,6 +39,7 @@ def run(call: Call) -> Fitted:
     recipe, notes = _recipe(call, study)
     folds = None
     if call["validate"] or call.report_folder is not None:
+        shared.require_two_of_each(study)
         folds = possible_folds(call, study)
     predictor, cutoffs = replace(recipe, settings=replace(recipe.settings, jobs=call["jobs"])).fit(study)
 
@@ -83,10 +85,8 @@ def run(call: Call) -> Fitted:
 
 def _recipe(call: Call, study: Study) -> tuple[Recipe, list[Message]]:
     """The model that the options ask for, with notes on those that change nothing."""
-    one_outcome = len(study.labels) == 1 and bool(
-        isinstance(call["data"], Study) or _as_read(study).get("outcome")
-    )
-    name = call["model"] or (default_model(study) if one_outcome and call["questions"] is None else "points")
+    one_outcome = shared.is_one_outcome(call, study)
+    name = call["model"] or (default_model(study, call["questions"]) if one_outcome else "points")
     if call["questions"] is not None and "questions" not in settings_of([name]):
         raise InputError("--questions limits a points scale, so it cannot go with --model {name}.", name=name)
     shared.require_variety(study)
@@ -96,24 +96,19 @@ def _recipe(call: Call, study: Study) -> tuple[Recipe, list[Message]]:
     recipe = Recipe(
         name, replace(call.settings, k=k), rule, one_outcome, call["calibrator"], not call["no_screen"]
     )
-    notes = [*(capped if CATALOGUE[name].ranks_items else []), *unused_time_notes(study, _as_read(study))]
-    idle = settings_of(["real-tuned"]) - settings_of([name])
-    if call["model"] is None and (
-        flags := [SETTINGS[setting].flag for setting in sorted(idle & set(call.given))]
-    ):
-        notes.append(
-            Message(
-                "The default model, {name}, makes no use of {flags}. For tuned REAL, add --model real-tuned.",
-                name=name,
-                flags=flags,
-            )
-        )
+    notes = [
+        *(capped if CATALOGUE[name].ranks_items else []),
+        *unused_time_notes(study, shared.as_read(study)),
+    ]
+    read: Sequence[str] = ()
+    if recipe.calibrator is not None:
+        read = read_in_calibrating(call, study, [name], [recipe.calibrator])
+    elif is_screened(name):
+        read = SCREENING if one_outcome and recipe.screen else ["no_screen"]
+    notes += idle_notes(call, [name], read)
+    if call["model"] is None and (settings_of(["real-tuned"]) - settings_of([name])) & set(call.given):
+        notes.append(Message("For tuned REAL, add --model real-tuned."))
     return recipe, notes
-
-
-def _as_read(study: Study) -> dict[str, Any]:
-    """The outcome and the time, whether flags or a scale file named them."""
-    return {} if study.codebook is None else study.codebook.reading
 
 
 def _write_form(words: Wording, folder: Path) -> None:

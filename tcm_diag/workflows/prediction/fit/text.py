@@ -48,7 +48,7 @@ def findings(
                 cutoff=cutoff["probability"],
             )
         )
-    return sentences + ([] if folds is None else _accuracy(tables["labels"].dropna(subset="auc"), folds))
+    return sentences + ([] if folds is None else _accuracy(tables["labels"].dropna(subset="auc_low"), folds))
 
 
 def _accuracy(labels: pd.DataFrame, folds: int) -> list[Message]:
@@ -98,7 +98,7 @@ def methods(recipe: Recipe, model: Model, study: Study, fit_notes: Sequence[Mess
     if recipe.calibrator is not None:
         screens = name in CLASSIFIERS and recipe.screen
         sentences = describe_fitting(study, [name], [recipe.calibrator], screens, settings, fit_notes)
-    elif recipe.one_outcome:
+    elif recipe.one_outcome and recipe.screen:
         sentences = describe_outcome_model(name, study, settings, fit_notes)
     else:
         sentences = describe_follow_up(study, [name]) + describe_fits([name], study, settings, fit_notes)

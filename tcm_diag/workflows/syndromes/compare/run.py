@@ -18,6 +18,7 @@ from tcm_diag.validation.splits import k_fold
 from tcm_diag.workflows.command import Call
 from tcm_diag.workflows.common import cooccurrence, make_result
 from tcm_diag.workflows.follow_up import describe_follow_up
+from tcm_diag.workflows.idle import idle_notes
 from tcm_diag.workflows.outcome.methods import describe_fits, describe_grouping
 from tcm_diag.workflows.performance.refitting import FoldFit, fit_fold
 from tcm_diag.workflows.performance.text import subgroup_notes
@@ -57,6 +58,7 @@ def run(call: Call) -> Result:
     ]
     notes = capped if "k" in settings_of(names) else []
     notes += subgroup_notes(study) + board.notes(best) + tally_notes(fold_notes)
+    notes += idle_notes(call, names)
     recorded = call.recorded(names, cutoff=rule, **({"k": k} if "k" in settings_of(names) else {}))
     return make_result(call, study, recorded, tables, _findings(board, best), methods, notes)
 

@@ -97,8 +97,8 @@ def _methods(work: FoldWork, board: Scoreboard, call: Call) -> list[Message]:
     sentences = [
         *describe_follow_up(study, models),
         *(said for method in work.methods for said in shared.describe_ranking(method, study, work.settings)),
-        Message("Subsets of {sizes} items a syndrome were tried.", sizes=work.sizes[::-1].tolist()),
-        *describe_fits(models, study, work.settings),
+        Message("Subsets of the best {sizes} items were tried.", sizes=work.sizes[::-1].tolist()),
+        *describe_fits(models, study, work.settings, sized=False),
         *describe_grouping(study),
         *shared.describe_validation(study, call["folds"], call["repeats"], work.rule, board.criterion),
     ]
