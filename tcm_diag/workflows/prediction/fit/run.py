@@ -53,7 +53,7 @@ def run(call: Call) -> Fitted:
     training = {key: result.run[key] for key in ("patients", "simulated", "data_hash", "versions")}
     training |= {"cases": case_counts(study), "outcome": recipe.one_outcome}
     training["settings"] = {key: getattr(recipe.settings, key) for key in _RECORDED}
-    if exclusive := _exclusive(study):
+    if exclusive := _exclusive(study.with_items(predictor.used)):
         training["exclusive"] = exclusive
     model = Model.of(
         predictor, study, name=recipe.name, calibrator=recipe.calibrator, cutoffs=cutoffs, training=training
