@@ -43,11 +43,11 @@ COMMANDS = [
     "predict {folder}/model {data}",
     "predict {folder}/model {data} --explain",
     "manuscript {data} {labels} --out {folder}/syndromes --force",
-    "manuscript {data} {outcome} --out {folder}/outcome --force",
+    "manuscript {data} {outcome} --folds 5 --out {folder}/outcome --force",
     "screen {data} {outcome}",
     "crossval {data} {outcome} --repeats 1",
     "screen {followed} {outcome} --time years --horizon 2",
-    "crossval {followed} {outcome} --time years --horizon 2 --repeats 1",
+    "crossval {followed} {outcome} --time years --horizon 2 --folds 5 --repeats 1",
     "fit {followed} {outcome} --time years --horizon 2 --report {folder}/cox --out {folder}/other --force",
     "calibrate {data} {outcome} --repeats 2",
     "simulate --patients {patients} --out {folder}/simulated.csv --force",
@@ -66,7 +66,7 @@ def tables(sizes: list[int], kinds: list[str], seed: int) -> Iterator[tuple[str,
 
 def with_follow_up(X: np.ndarray, Y: np.ndarray) -> pd.DataFrame:
     """With a made-up follow-up time in `years`, which is shorter for the cases of the first label."""
-    years = np.random.default_rng(0).exponential(np.where(Y[:, 0], 1.5, 5)).round(2) + 0.01
+    years = np.random.default_rng(0).exponential(np.where(Y[:, 0], 0.6, 5)).round(2) + 0.01
     return as_frame(X, Y).assign(years=years)
 
 
@@ -141,7 +141,7 @@ def calls(X: np.ndarray, Y: np.ndarray, file: Path) -> dict[str, tuple[Job, Job 
         "`form`": (partial(tcm_diag.form, scale), None),
         "`describe`": (partial(tcm_diag.describe, whole), None),
         "`manuscript`, cox": (
-            partial(tcm_diag.manuscript, followed, out=file.with_name("paper"), **saving),
+            partial(tcm_diag.manuscript, followed, folds=5, out=file.with_name("paper"), **saving),
             None,
         ),
         "`UnivariateScreen`": (partial(tcm_diag.UnivariateScreen().fit, X, y), None),

@@ -86,14 +86,14 @@ def study(seed: int) -> Iterator[dict]:
 def warm(seed: int) -> Iterator[dict]:
     """In one Python process, on the simulated gastritis cohort."""
     cohort, many = read_study(simulate(seed=seed)), simulate(10_000, seed=seed + 1)
-    model = fit(cohort).model
+    model = fit(cohort, model="real-tuned").model
     patient = many.iloc[0].to_dict()
     jobs = {
         "`evaluate`, one core": partial(evaluate, cohort, jobs=1),
         "`evaluate`, two cores": partial(evaluate, cohort, jobs=2),
         "`REAL().fit`": partial(REAL().fit, cohort.X, cohort.Y),
         "`REALCV().fit`": partial(REALCV().fit, cohort.X, cohort.Y),
-        "`fit`, tuned REAL on one core": partial(fit, cohort, jobs=1),
+        "`fit`, tuned REAL on one core": partial(fit, cohort, model="real-tuned", jobs=1),
         "`model.predict_proba`, one patient": partial(model.predict_proba, patient),
         "`model.predict_proba`, 10,000 patients": partial(model.predict_proba, many),
     }
