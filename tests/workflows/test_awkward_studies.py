@@ -137,3 +137,16 @@ def test_methods_of_one_outcome_give_every_setting_and_speak_of_no_syndrome():
     assert "syndrome" not in text
     for step in ("at most 3 items", "forest had 7 trees", "smoothing 2.5", "ridge penalty", "tests: q3"):
         assert step in text
+
+
+def test_a_scale_learns_from_visits_as_far_as_they_differ():
+    table, random = answers(400, 10)
+    table["y"] = random.binomial(1, 0.15 + 0.2 * table["q0"] + 0.15 * table["q1"])
+    visits = [f"P{row // 4}" for row in range(400)]
+    copies = table.loc[table.index.repeat(4)].assign(patient_id=[f"P{row // 4}" for row in range(1600)])
+    apart, unrelated, same = (
+        tcm_diag.fit(rows, outcome="y", model="points").model.predict_proba(table).std()
+        for rows in (table, table.assign(patient_id=visits), copies)
+    )
+    assert unrelated == pytest.approx(apart, rel=0.05)
+    assert same == pytest.approx(apart, rel=0.01)

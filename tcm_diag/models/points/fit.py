@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from tcm_diag.arrays import Ints
+from tcm_diag.arrays import Bools, Floats, Ints
 from tcm_diag.data.study import Study
 from tcm_diag.data.table import few
 from tcm_diag.messages import Message
@@ -23,6 +23,13 @@ def fit_points(study: Study, settings: Settings) -> EachLabel:
     return ScaleMaker(study, settings.keep).scales(settings.k, settings.questions)
 
 
+def _design_effect(Y: Bools, weights: Floats, patient: Ints) -> float:
+    """How many visits tell as much as one new patient: 1 if their labels are unrelated, all if the same."""
+    residuals = weights[:, None] * (Y - np.average(Y, axis=0, weights=weights))
+    together = sum((np.bincount(patient, own) ** 2).sum() for own in residuals.T)
+    return max(together / max((residuals**2).sum(), 1e-12), 1.0)
+
+
 class ScaleMaker:
     """What scales of every length share, so that trying several costs little more than one."""
 
@@ -36,7 +43,9 @@ class ScaleMaker:
             patient = np.unique(study.patients, return_inverse=True)[1]
         # Unequal weights and repeat visits tell less than as many separate patients (Kish's effective size).
         weights = np.ones(len(study)) if study.weights is None else study.weights
-        self.weights = weights * weights.sum() / (np.bincount(patient, weights) ** 2).sum()
+        self.weights = weights * weights.sum() / (weights**2).sum()
+        if study.patients is not None:
+            self.weights /= _design_effect(study.Y, weights, patient)
 
         sides = [[len(np.unique(patient[side])) for side in (y, ~y)] for y in study.Y.T]
         self.enough = np.min(sides, axis=1) >= FEWEST_PATIENTS
