@@ -1,5 +1,6 @@
 """A table read as a codebook says, with no guess: the one path for training, `check` and new patients."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -18,6 +19,7 @@ from tcm_diag.messages import Message
 from tcm_diag.problems import InputError
 
 _BLOCK = 128  # bytes of a row gathered at once, so that each row of X is visited seldom
+_CLOCK = re.compile(r"[ T]\d\d?:\d\d.*")
 _PASTED = 0.2  # where more rows than this are copies, they are not counted as further patients
 
 
@@ -86,6 +88,8 @@ def build_study(codebook: Codebook, table: Table, variables: Sequence[Variable])
     elif not table.as_is and items and not codebook.row_a_symptom:
         timed = [columns[name] for name in codebook.having("time")]
         copied = copies([*answers, *(label.column for label in labels), *timed], len(table))
+        if codebook.having("syndromes") and not codebook.row_a_syndrome:  # one form under several diagnoses
+            copied = joined([copied, copies(answers, len(table))], len(table))
     study = replace(study, Y=Y == 1, events=Y[:, 0] == 1 if codebook.time and labels else None)
     study = study.take(rows) if notes else study
     defining, sharing = ({name: link[rows] for name, link in each.items()} for each in (defining, sharing))
@@ -101,7 +105,7 @@ def same_visit(
     """A number that rows share if they hold one patient's answers of one day; -1 if there is no other."""
     rows, apart = len(answers[0].codes), set(codebook.parts_of(codebook.row_a_symptom))
     same = [column for column in answers if column.name not in apart]
-    same += [columns[name] for name in codebook.having("date", "time")]
+    same += [*dates(codebook, columns), *(columns[name] for name in codebook.having("time"))]
     if not links:
         return copies(same, rows)
     sources = {part: split.columns for split in codebook.splits for part in split.parts}
@@ -113,7 +117,18 @@ def same_visit(
     owners = patients[row_above(np.all([link < 0 for link in links], axis=0))]
     continued = row_above(bare & np.r_[False, owners[1:] == owners[:-1]])
     alike = together(alike_rows(same, rows), patients) if same else patients
-    return joined([np.where(continued == np.arange(rows), alike, -1), continued], rows)
+    visits = joined([np.where(continued == np.arange(rows), alike, -1), continued], rows)
+    # Masked names, or a number for each row, say nothing of whose rows they are.
+    if not (repeats(patients) or repeats(visits)) and repeats(copied := copies(same, rows)) > _PASTED * rows:
+        return copied
+    return visits
+
+
+def dates(codebook: Codebook, columns: Mapping[str, Column]) -> list[Column]:
+    """Without the time of day, since a system stamps each diagnosis as it is typed."""
+    dated = (columns[name] for name in codebook.having("date"))
+    days = ((c, Column.of(c.name, [_CLOCK.sub("", text) for text in c.texts])) for c in dated)
+    return [replace(day, codes=day.codes[column.codes]) for column, day in days]
 
 
 def _joining(codebook: Codebook, rows: int, count: int) -> Message:

@@ -108,6 +108,12 @@ def _symptom_rows(roles: dict[str, str], context: Context) -> str:
     name = with_symptom_rows(Codebook(roles=roles), candidates, context).row_a_symptom
     if name and roles[name] != "list":
         context.decisions[:] = [d for d in context.decisions if d.column != name or d.code == "layout"]
+    for column in context.columns if name else ():
+        if roles[column.name] == "item" and column.name != name and says(column, "of_a_symptom"):
+            roles[column.name] = "excluded"
+            context.decide(
+                column, "of_a_symptom", "assumed", Message("Left out, as it describes a row's symptom")
+            )
     return name
 
 

@@ -8,9 +8,10 @@ from itertools import islice
 import numpy as np
 
 from tcm_diag.arrays import Ints
-from tcm_diag.data.apply import same_visit
+from tcm_diag.data.apply import dates, same_visit
 from tcm_diag.data.codebook import Codebook, ColumnSplit
 from tcm_diag.data.infer.context import Context
+from tcm_diag.data.infer.header_words import says
 from tcm_diag.data.infer.roles.rule import as_item
 from tcm_diag.data.linking import alike_rows, joined, person_links, repeats, together
 from tcm_diag.data.splitting import names_in
@@ -37,7 +38,8 @@ def has_row_a_syndrome(codebook: Codebook, columns: Mapping[str, Column], contex
     if not listed and np.sum([(c.distinct == 1)[c.codes] for c in syndromes], axis=0).max() > 1:
         return False
     links = list(person_links(codebook, columns)[0].values())
-    if not (any(repeats(link) or (link < 0).any() for link in links) if links else listed):
+    may_repeat = any(repeats(link) or (link < 0).any() for link in links)
+    if not (may_repeat or (listed and not context.request.id)):
         return False
     visits = same_visit(codebook, columns, answers, links)
     if not (count := repeats(visits)):
@@ -46,7 +48,8 @@ def has_row_a_syndrome(codebook: Codebook, columns: Mapping[str, Column], contex
     further = count - repeats(together(np.where(alike < 0, -1, visits), alike))
     # Among true visits, a few may have the answers of another by chance.
     others = (repeats(joined(links, len(visits))) if links else 0) or len(visits) / 4
-    if further <= count / 2 or further < others / 4:
+    always_another = further >= max(20, 0.9 * count)
+    if further <= count / 2 or (further < others / 4 and not always_another):
         return False
     reason = Message("Rows with one patient and the same answers were joined, with all their syndromes")
     context.decide(syndromes[0], "layout", "assumed", reason, _AS_VISITS)
@@ -107,7 +110,7 @@ def _is_row_a_symptom(
     if not as_before and (len(answers.said - KNOWN) < _FEWEST or repeats(days) < max(20, len(days) / 3)):
         return False
     having = {role: [c for c in context.columns if codebook.roles.get(c.name) == role] for role in _COMPARED}
-    others = (other for other in having["item"] if other is not column)
+    others = (other for other in having["item"] if other is not column and not says(other, "of_a_symptom"))
     return _share_alike(days, [column, *having["syndromes"], *having["label"]]) < 0.02 and all(
         _share_alike(days, [other]) > 0.95 for other in others
     )
@@ -116,7 +119,7 @@ def _is_row_a_symptom(
 def _days(codebook: Codebook, columns: Mapping[str, Column], rows: int) -> Ints:
     """A number that one patient's rows of one date share."""
     days = joined(person_links(codebook, columns)[0].values(), rows)
-    return reduce(together, (columns[name].codes for name in codebook.having("date")), days)
+    return reduce(together, (column.codes for column in dates(codebook, columns)), days)
 
 
 def _share_alike(days: Ints, columns: Sequence[Column]) -> float:

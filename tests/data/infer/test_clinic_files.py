@@ -198,3 +198,14 @@ def test_check_speaks_of_an_outcome_and_gives_reasons_in_chinese(clinic, write, 
     command = ("check", write(clinic(乏力=[0, 1])), "--outcome", "结局", "--lang", "zh")
     assert "证候" not in cli(*command).stdout.split("共读入")[0]
     assert not any(line["reason"].isascii() for line in cli_json(*command)["tables"]["decisions"])
+
+
+@pytest.mark.parametrize(
+    ("words", "missing"),
+    [(["有", "无", "不知道"], 1), (["Yes", "No", "Prefer not to say"], 1), (["知道", "不知道"], 0)],
+)
+def test_not_knowing_is_missing_unless_knowing_is_the_question(clinic, words, missing):
+    table = clinic(x=words)
+    study = read(table)
+    assert study.items[1].kind == "binary"
+    assert np.isnan(study.X[:, 1]).sum() == missing * (table["x"] == words[-1]).sum()

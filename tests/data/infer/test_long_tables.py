@@ -16,7 +16,7 @@ def patients(rng):
         return [list(rng.choice(names, rng.integers(least, most + 1), replace=False)) for _ in range(60)]
 
     symptoms = some([f"{name}痛" for name in SYMPTOMS], 2, 4)
-    cells = {"病案号": range(700, 760), "年龄": rng.integers(20, 80, 60)}
+    cells = {"病案号": range(700, 760), "年龄": rng.permutation(60) + 20}
     return pd.DataFrame({**cells, "症状": symptoms, "证候": some(SYNDROMES, 1, 2)})
 
 
@@ -93,3 +93,44 @@ def test_follow_up_is_no_symptom_and_a_header_keeps_its_own_words(clean):
     study = read_study(clean.assign(**{"随访时间（月）": range(5, 185, 3), "纳差": [0, 1] * 30}))
     assert "随访时间（月）" not in [item.name for item in study.items]
     assert study.titles["纳差"]["zh"] == "纳差"
+
+
+@pytest.mark.parametrize("header", ["id", "姓名"])
+def test_row_numbers_and_masked_names_do_not_part_a_patients_rows(patients, header):
+    table = laid_out(patients, "证候").drop(columns="病案号")
+    table[header] = (
+        range(len(table)) if header == "id" else [f"{'王李张'[age % 3]}**" for age in table["年龄"]]
+    )
+    study, wide = read_study(table), read_study(laid_out(patients))
+    assert (len(study), study.Y.sum()) == (60, wide.Y.sum())
+
+
+def test_one_form_under_several_declared_identifiers_stays_in_one_fold(patients):
+    table = laid_out(patients, "证候")
+    study = read_study(table.assign(病案号=range(len(table))), id="病案号")
+    assert (len(study), len(set(study.units))) == (len(table), 60)
+
+
+def test_a_time_stamp_does_not_part_a_days_rows(patients):
+    table = laid_out(patients, "证候")
+    stamps = [f"2021-03-{who % 28 + 1:02} 10:{row % 60:02}:00" for row, who in enumerate(table["病案号"])]
+    assert_same(read_study(table.assign(录入时间=stamps)), patients)
+
+
+def test_further_syndromes_are_joined_among_many_visits(patients):
+    table = laid_out(patients, "证候")
+    later = [table.drop_duplicates("病案号").assign(年龄=lambda t, n=n: t["年龄"] + n) for n in range(1, 5)]
+    assert len(read_study(pd.concat([table, *later]))) == 300
+
+
+def test_a_grade_beside_each_symptom_does_not_part_the_rows(patients, rng):
+    table = laid_out(patients, "症状")
+    study = read_study(table.assign(程度=rng.choice(list("轻中重"), len(table))))
+    assert_same(study, patients)
+    assert any("程度" in note for note in study.notes)
+
+
+def test_a_count_of_patients_under_any_header_is_asked_about(patients):
+    table = laid_out(patients, "证候").rename(columns={"病案号": "key"})
+    with pytest.raises(InputError, match="--id key"):
+        read_study(table.assign(key=table["key"].astype(int) - 699))

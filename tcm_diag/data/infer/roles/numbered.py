@@ -63,4 +63,8 @@ def _groups_visits(answers: Answers, context: Context) -> bool:
     counted_from_one = answers.levels[0] % 100 in (0, 1)
     if not counted_from_one or answers.column.counts.max() > 6 * np.median(answers.column.counts):
         return False
-    return (context.resemblance(answers.column, people(answers.column)) or 0) >= ALIKE
+    alike = context.resemblance(answers.column, people(answers.column))
+    if alike is None:  # a measurement with so few rows to each value would skip some
+        count = len(answers.levels)
+        return count >= max(50, answers.filled / 3.5) and answers.levels[-1] - answers.levels[0] < count
+    return alike >= ALIKE
