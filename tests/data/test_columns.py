@@ -287,5 +287,5 @@ def test_infinity_is_no_answer():
 
 def test_a_third_answer_that_recurs_is_a_category():
     study = one_item(["yes", "no"] * 30 + ["former"] * 3)
-    assert study.items[0].levels == ("former", "no", "yes")
+    assert study.items[0].levels == ("no", "former", "yes")
     assert any("categories" in note for note in study.notes)

@@ -122,12 +122,17 @@ def test_a_laboratorys_arrows_leave_the_number(clinic):
         ("未见", "可见"),
         ("否认", "有"),
         ("阴性", "弱阳性", "阳性"),
-        ("never", "former", "current"),
         ("偏瘦", "正常", "超重", "肥胖"),
     ],
 )
 def test_clinical_words_keep_their_order(clinic, words):
     assert read(clinic(x=list(words))).items[1].levels == words
+
+
+@pytest.mark.parametrize("words", [("never", "current", "former"), ("无", "刺痛", "胀痛")])
+def test_none_is_the_reference_among_categories(clinic, words):
+    item = read(clinic(x=list(words))).items[1]
+    assert (item.kind, item.levels) == ("categorical", words)
 
 
 def test_a_cross_used_as_a_tick_does_not_name_no(clinic):

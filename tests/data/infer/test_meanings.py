@@ -235,7 +235,7 @@ def test_kind_levels_and_blank(clinic):
     item, answers = read(table, kind="x=graded", levels="x=甲,乙,丙", blank="x=missing")
     assert (item.kind, item.dummies) == ("graded", False)
     np.testing.assert_array_equal(answers, table["x"].map({"甲": 0, "乙": 1, "丙": 2}).astype(float))
-    assert read(table, blank="x=no")[0].levels == ("丙", "乙", "无", "甲")
+    assert read(table, blank="x=no")[0].levels == ("无", "丙", "乙", "甲")
     with pytest.raises(InputError, match="丙 is not one of 甲, 乙"):
         read(table, levels="x=甲,乙")
     assert read(clinic(x=[1, 2, 3]), kind="x=numeric")[0].kind == "numeric"

@@ -4,9 +4,10 @@ from tcm_diag.data.infer.answers import Answers
 from tcm_diag.data.infer.context import Context
 from tcm_diag.data.infer.items.orders import natural_order
 from tcm_diag.data.item import Item, Kind
-from tcm_diag.data.words import INAPPLICABLE, LADDERS, YES_NO, Ladder, is_number, key
+from tcm_diag.data.words import ANSWERS, INAPPLICABLE, LADDERS, NO, YES_NO, Ladder, is_number, key, words_of
 from tcm_diag.messages import Message
 
+_REFERENCES = NO | set(words_of(ANSWERS["references"]))
 NEARLY_ALL = 0.9  # past this share, the other answers are slips and not categories
 
 
@@ -59,7 +60,9 @@ def of_categories(answers: Answers) -> Item:
     else:
         declared = [word for label in column.value_labels.values() if (word := key(label)) in answers.given]
         numbers = map(key, answers.levels.tolist())
-        order = dict.fromkeys([*declared, *numbers, *sorted(answers.said)])
+        order = dict.fromkeys(
+            [*declared, *numbers, *sorted(answers.said & _REFERENCES), *sorted(answers.said)]
+        )
         values = {word: float(place) for place, word in enumerate(order)}
     if not column.ordered:
         for word in sorted(INAPPLICABLE & set(answers.words.values()))[:1]:
