@@ -16,7 +16,7 @@ from tcm_diag.report.headings import COLUMNS, OF_AN_OUTCOME, SPREADS
 
 SIMULATED = Message("SIMULATED DATA: these are not real patients, and no figure here is clinical evidence.")
 
-_SPACE_IN_CHINESE = re.compile("(?<=[\u4e00-\u9fff]) (?=[\u4e00-\u9fff])")
+_SPACE_IN_CHINESE = re.compile("(?<=[\u4e00-\u9fff）]) (?=[\u4e00-\u9fff])")
 _ASKING = re.compile(r"^(\d+[.、)] ?(?=\D))?(是否(?=.))?")  # what makes a question of a header
 _DEATHS = ("死亡", "died", "dead", "death", "mortality")
 _VAGUE = (

@@ -18,6 +18,14 @@ from tcm_diag.workflows.manuscript.patients import flow_sentences, write_patient
 from tcm_diag.workflows.manuscript.syndromes import overall, write_syndromes
 from tcm_diag.workflows.manuscript.validation import discrimination, write_validation
 
+# Where a table's short name for a model would leave an abstract's reader guessing.
+_IN_FULL = {
+    "stepwise": Message("stepwise logistic regression"),
+    "logistic": Message("ridge logistic regression"),
+    "lasso": Message("lasso logistic regression"),
+    "points": Message("a points scale"),
+}
+
 
 def document(words: Wording) -> Document:
     paper = Paper(words, _title(replace(words, paper=True)))
@@ -76,10 +84,11 @@ def _front(paper: Paper) -> None:
         Gap(Message("the disease and the population, in the title; the authors and their institutions"))
     )
     paper.section("abstract", level=1, numbered=False)
+    model = paper.result.run["settings"]["model"]
     how = Message(
         "The model ({model}) was built from {items} candidate items, and validated by {folds}-fold "
         "cross-validation.",
-        model=paper.result.run["settings"]["model"],
+        model=_IN_FULL.get(model, model),
         items=paper.result.run["items"],
         folds=paper.result.run["settings"]["folds"],
     )

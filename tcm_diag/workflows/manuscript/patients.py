@@ -31,7 +31,7 @@ def write_patients(paper: Paper, own: Part) -> None:
         Message("Characteristics of the training set") if sets else Message("Characteristics of the patients")
     )
     paper.report(
-        _overall(part) + _differences(part, Message("the groups")) + _gaps(part),
+        _overall(part, bool(sets)) + _differences(part, Message("the groups")) + _gaps(part),
         *_characteristics(paper, part, title),
     )
     if "symptoms" in part.views:
@@ -116,7 +116,7 @@ def _printed(part: Part) -> pd.DataFrame:
     return table[table["item"].isin(view.frame["item"])]
 
 
-def _overall(part: Part) -> list[Message]:
+def _overall(part: Part, of_training: bool) -> list[Message]:
     """The first few measurements and categories, such as age and sex, in all the patients."""
     table, symptoms = part.result["characteristics"], part.result["symptoms"]["item"]
     general = table["item"].isin(part.views["characteristics"].frame["item"]) & ~table["item"].isin(symptoms)
@@ -131,7 +131,12 @@ def _overall(part: Part) -> list[Message]:
             if pd.isna(row["level"])
             else Message("{item} was {level} in {n} ({share:.1%})", **row[["item", "level", "n", "share"]])
         )
-    return [Message("Overall, {facts}.", facts=clauses(parts[:2]))] if parts else []
+    if not parts:
+        return []
+    facts = clauses(parts[:2])
+    if of_training:
+        return [Message("In the training set, {facts}.", facts=facts)]
+    return [Message("Overall, {facts}.", facts=facts)]
 
 
 def _differences(part: Part, groups: Message) -> list[Message]:

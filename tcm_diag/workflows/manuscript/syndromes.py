@@ -48,10 +48,7 @@ def _ranking(paper: Paper, part: Part) -> list[Message]:
     for label in commonest(paper.result["labels"].query("set == 'training'"), _MOST_SYNDROMES).cases:
         if (top := ranking[ranking["label"] == label].head(_MOST_ITEMS)).empty:
             continue
-        names = [
-            Message("{item} (against)", item=item) if direction == "-" else item
-            for item, direction in zip(top["item"], top["direction"], strict=True)
-        ]
+        names = [_ranked(part, row) for _, row in top.iterrows()]
         passed = top["item"][top["beats_shuffled"].fillna(False).astype(bool)].tolist()
         verdict = Message("of these, {items} passed the permutation test", items=passed)
         if len(passed) in (0, len(top)):
@@ -69,6 +66,14 @@ def _ranking(paper: Paper, part: Part) -> list[Message]:
             )
         )
     return sentences or [Message("No syndrome had enough cases for its items to be ranked.")]
+
+
+def _ranked(part: Part, row: pd.Series) -> str:
+    """With the answer that its direction is of, unless that is simply yes."""
+    name = part.words.title(row["item"])
+    if pd.notna(row["answer"]) and row["answer"]:
+        name = f"{name} {row['answer']}"  # such as = 红 or > 46
+    return Message("{name} (against)", name=name) if row["direction"] == "-" else name
 
 
 def _sizes(part: Part) -> list[Message]:

@@ -205,3 +205,11 @@ def test_a_syndrome_of_one_patient_is_only_counted_and_titles_differ(syndrome_ta
     assert not [text for text in paragraphs if "瘀血阻络" in text and re.search("AUC 为|排名靠前", text)]
     titles = [found[1] for text in paragraphs if (found := re.fullmatch(r"附?表\s?\d+\s+(.+)", text))]
     assert len(set(titles)) == len(titles) > 8
+
+
+def test_prose_names_a_categorys_answer_and_the_set_that_it_describes(syndrome_table, write, tmp_path):
+    others = np.resize(["淡白", "紫"], len(syndrome_table))
+    table = syndrome_table.assign(舌象=np.where(syndrome_table["脾胃湿热"], "红", others))
+    write(table, models="prevalence", test="医院=南院").save(tmp_path / "p", lang="zh")
+    text = "".join(paragraph.text for paragraph in docx.Document(tmp_path / "p/report.docx").paragraphs)
+    assert "条目为舌象 = 红" in text and "训练集患者中，" in text and "全部患者中" not in text
