@@ -166,7 +166,9 @@ def _gather(result: Result, parts: dict[str, Result], reading: dict[str, Any]) -
             }
     notes = dict.fromkeys(note for part in (result, *parts.values()) for note in part.notes)
     # Another step may read an idle option. A note on the final model need not be repeated for the folds.
-    result.notes = [note for note in notes if "idle" not in note.values and note.values.get("note") not in notes]
+    result.notes = [
+        note for note in notes if "idle" not in note.values and note.values.get("note") not in notes
+    ]
     result.methods = list(dict.fromkeys(sentence for part in parts.values() for sentence in part.methods))
     validated = [parts[name] for name in ("crossval", "fit", "predict") if name in parts]
     result.findings = [finding for part in validated for finding in part.findings]
