@@ -72,7 +72,7 @@ def test_two_files_that_each_number_their_rows_share_no_patient(outcome_table):
         ("age=50", "at least"),
     ],
 )
-def test_a_validation_set_that_cannot_be_made_is_refused(outcome_table, test, cause):
+def test_a_validation_set_that_cannot_be_made_is_illegible(outcome_table, test, cause):
     with pytest.raises(InputError, match=cause):
         sets_of(outcome_table, test)
 
@@ -88,10 +88,10 @@ def test_patients_who_answer_alike_are_divided_alike_in_any_order():
 
 
 def test_a_missing_code_of_the_second_file_can_be_declared(outcome_table):
-    later = outcome_table[150:].replace({"never": "refused"})
-    with pytest.raises(InputError, match="refused"):
+    later = outcome_table[150:].replace({"never": "illegible"})
+    with pytest.raises(InputError, match="illegible"):
         sets_of(outcome_table[:150], later)
-    assert np.isnan(sets_of(outcome_table[:150], later, na="smoking=refused").test.X[:, -1]).any()
+    assert np.isnan(sets_of(outcome_table[:150], later, na="smoking=illegible").test.X[:, -1]).any()
 
 
 def test_a_second_file_needs_only_the_items_that_the_model_uses(outcome_table, write):
