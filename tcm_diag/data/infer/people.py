@@ -8,7 +8,7 @@ from tcm_diag.data.codebook import Codebook
 from tcm_diag.data.decisions import Decision
 from tcm_diag.data.infer.context import Context
 from tcm_diag.data.infer.roles.identifiers import ALIKE
-from tcm_diag.data.linking import joined, people, repeats, row_above, together
+from tcm_diag.data.linking import PEOPLE, joined, people, repeats, row_above, together
 from tcm_diag.data.table import Column
 from tcm_diag.messages import Message
 from tcm_diag.problems import Remedy
@@ -50,11 +50,14 @@ def ask_about_blank_names(codebook: Codebook, context: Context) -> None:
     if any(len(column.distinct) > 0.85 * len(column.codes) for column in named):
         return
     unnamed = np.all([people(column) < 0 for column in named], axis=0)
-    if unnamed.mean() < 0.2 or (context.resemblance(named[0], row_above(unnamed)) or 0) < ALIKE:
+    if unnamed.mean() < 0.2:
+        return
+    says_ditto = context.answers(named[0]).share(PEOPLE["ditto"].split()) > 0.1
+    if not says_ditto and (context.resemblance(named[0], row_above(unnamed)) or 0) < ALIKE:
         return
     question = Message(
-        "Column {column} of {file} names nobody in many rows that resemble the row above. If they are that "
-        "patient's visits, fill the column down in the file.",
+        "Column {column} of {file} names nobody in many rows, which seem to continue the row above. "
+        "If they are that patient's visits, fill the column down in the file.",
         column=named[0].name,
         file=context.table.source,
     )

@@ -80,6 +80,8 @@ def test_the_joining_can_be_undone(patients, write, tmp_path, exploded):
 
 @pytest.mark.parametrize("further", ["", "同上"])
 def test_a_name_beside_the_first_visit_only_is_asked_about(visits, further):
+    if further:  # the word is enough, however unlike the rows are
+        visits = visits.sample(frac=1, random_state=0)
     table = visits.assign(
         姓名=[name for who in range(40) for name in (f"王{chr(0x4F00 + who)}", further, further)]
     )

@@ -72,7 +72,7 @@ def test_two_files_that_each_number_their_rows_share_no_patient(outcome_table):
         ("age=50", "at least"),
     ],
 )
-def test_a_validation_set_that_cannot_be_made_is_illegible(outcome_table, test, cause):
+def test_a_validation_set_that_cannot_be_made_is_refused(outcome_table, test, cause):
     with pytest.raises(InputError, match=cause):
         sets_of(outcome_table, test)
 
