@@ -88,7 +88,7 @@ def user(app, browser):
     page, requests, errors = browser.new_page(viewport={"width": 1366, "height": 768}), [], []
     page.set_default_timeout(180_000)  # the first analysis may have to compile
     page.on("request", lambda request: requests.append(request.url))
-    page.on("pageerror", errors.append)
+    page.on("pageerror", lambda event: errors.append(event))
     yield User(page, address)
     page.close()
     assert errors == []

@@ -79,9 +79,9 @@ def visit(browser, tmp_path):
         [],
         tmp_path / "f.html",
     )
-    page.on("pageerror", faults.append)
-    page.on("dialog", faults.append)
-    page.on("console", faults.append)
+    page.on("pageerror", lambda event: faults.append(event))
+    page.on("dialog", lambda event: faults.append(event))
+    page.on("console", lambda event: faults.append(event))
     page.on("request", lambda request: request.url == file.as_uri() or faults.append(request.url))
 
     def opened(model, lang="en"):
