@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any, Self
 
+from tcm_diag.data.decisions import LINKING
 from tcm_diag.data.item import Item
 from tcm_diag.data.scales.scale import Scale
 from tcm_diag.data.words import key
@@ -98,7 +99,7 @@ class Codebook:
         names = {*(item.name for item in (*items, *gates)), *labels}
         rare = set(self.having("rare"))
         splits = tuple(split.narrowed(names, rare) for split in self.splits if names & set(split.parts))
-        kept = ("identifier", "name", "link", "serial", "frequency")
+        kept = (*LINKING, "frequency")
         return replace(
             self,
             items=tuple(map(_with_round_span, items)),

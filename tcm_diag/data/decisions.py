@@ -57,7 +57,8 @@ ROLES = {
     **SET_ASIDE,
 }
 LAYOUTS = ("visit", "syndrome", "symptom")  # what a row is
-PRIVATE = ("identifier", "name", "link", "serial", "personal", "date", "text")  # their cells are never shown
+LINKING = ("identifier", "name", "link", "serial")  # they tell which rows are one patient's
+PRIVATE = (*LINKING, "personal", "date", "text")  # their cells are never shown
 _APART = 3  # this many questions of one kind are put as one, and more columns share one flag
 
 

@@ -1,4 +1,4 @@
-"""The `Split` of a column that lists names, or that holds a pair of numbers."""
+"""The `ColumnSplit` of a column that lists names, or that holds a pair of numbers."""
 
 import re
 from collections import defaultdict

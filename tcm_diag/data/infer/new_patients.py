@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from tcm_diag.data.codebook import Codebook, ColumnSplit, digest
-from tcm_diag.data.decisions import Decision
+from tcm_diag.data.decisions import LINKING, Decision
 from tcm_diag.data.headers import Headers
 from tcm_diag.data.infer.context import Context
 from tcm_diag.data.infer.items.blanks import Habit
@@ -25,8 +25,6 @@ from tcm_diag.data.table import Column, Table, few
 from tcm_diag.data.words import ANSWERS
 from tcm_diag.messages import Message
 from tcm_diag.problems import InputError
-
-_LINKING = ("identifier", "name", "link", "serial")
 
 
 def adapt(
@@ -217,7 +215,7 @@ def _other_roles(
             found = inferred_role(column, context)
             role = (
                 found.role
-                if found and found.status != "open" and found.role in (*_LINKING, "date", "centre")
+                if found and found.status != "open" and found.role in (*LINKING, "date", "centre")
                 else ""
             )
         roles[column.name] = role if role and (validating or role != "frequency") else "excluded"

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from tcm_diag.data.codebook import Codebook
-from tcm_diag.data.decisions import Decision
+from tcm_diag.data.decisions import LINKING, Decision
 from tcm_diag.data.infer.context import Context
 from tcm_diag.data.infer.roles.identifiers import ALIKE
 from tcm_diag.data.linking import PEOPLE, joined, people, repeats, row_above, together
@@ -19,7 +19,7 @@ _MOST_NAMESAKES = 0.05
 def settle_people(codebook: Codebook, context: Context) -> Codebook:
     columns = {column.name: column for column in context.columns}
     roles, chosen = dict(codebook.roles), context.request.id
-    for name in codebook.having("identifier", "name", "link", "serial"):
+    for name in codebook.having(*LINKING):
         if columns[name].blank.all():
             roles[name] = "empty"
         elif chosen and name not in chosen and roles[name] == "identifier":

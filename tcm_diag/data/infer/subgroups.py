@@ -1,7 +1,7 @@
 """The columns of `--by`, whose answers are kept as text whatever their role."""
 
 from tcm_diag.data.codebook import Codebook
-from tcm_diag.data.decisions import PRIVATE
+from tcm_diag.data.decisions import LINKING
 from tcm_diag.data.infer.context import Context
 from tcm_diag.data.infer.items.blanks import Habit
 from tcm_diag.data.infer.items.choose import infer_item
@@ -20,7 +20,9 @@ def subgroup_items(codebook: Codebook, context: Context) -> tuple[Item, ...]:
             items.append(coded[column.name])
             continue
         found = inferred_role(column, context)
-        if codebook.roles.get(column.name) in PRIVATE[:4] or (found and found.role in (*PRIVATE[:5], "text")):
+        if codebook.roles.get(column.name) in LINKING or (
+            found and found.role in (*LINKING, "personal", "text")
+        ):
             raise InputError(
                 "Column {column} identifies patients. Choose another for --by.", column=column.name
             )

@@ -1,6 +1,6 @@
 """The role of one column: as declared, or by the first rule that takes it, or else an item."""
 
-from tcm_diag.data.decisions import PRIVATE, Decision
+from tcm_diag.data.decisions import LINKING, PRIVATE, Decision
 from tcm_diag.data.infer.context import Context
 from tcm_diag.data.infer.roles.dates import date
 from tcm_diag.data.infer.roles.frequency import frequency
@@ -19,7 +19,6 @@ from tcm_diag.messages import Message
 
 BY_HEADER: tuple[Rule, ...] = (unnamed, software, centre, identifier, remarks, follow_up)
 BY_CELLS: tuple[Rule, ...] = (pair, date, listing, numbered, worded)
-_LINKING = ("identifier", "name", "link", "serial")
 
 FLAG = Message("An option says so")
 SCALE = Message("The scale says so")
@@ -43,7 +42,7 @@ def role_of(column: Column, context: Context, diagnosing: bool) -> Decision | No
     found = _declared_by_scale(column, context, wanted) or _inferred(column, context, diagnosing, wanted)
     if name in request.exclude or ("items" in context.options and not wanted):
         # Leaving a column out must not part a patient's visits, and --items may name the parts of a list.
-        stays = _LINKING if name in request.exclude else (*_LINKING, "list", "pair", "date", "centre")
+        stays = LINKING if name in request.exclude else (*LINKING, "list", "pair", "date", "centre")
         unlinked = name in request.exclude and request.id
         if not found or found.role not in stays or found.status == "open" or unlinked:
             return Decision(name, "excluded", "declared", FLAG)
