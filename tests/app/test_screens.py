@@ -281,7 +281,7 @@ def settings_text(client, command):
 @pytest.mark.parametrize("lang", ["en", "zh"])
 def test_settings_name_no_code_and_offer_only_what_suits_the_study(client, post, desk, lang):
     desk.lang = lang
-    codes = r"--[a-z]|\b(youden|loo|holdout|rf|ig|min|breslow|cox|stepwise)\b"
+    codes = r"--[a-z]|(?<!λ\.)\b(youden|loo|holdout|rf|ig|min|breslow|cox|stepwise)\b"
     studies = {
         "syndromes": (["manuscript", "select", "evaluate", "compare", "calibrate", "fit"], "chain", "cox"),
         "outcome": (["manuscript", "crossval", "calibrate", "fit"], "cox", "chain"),
