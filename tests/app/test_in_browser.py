@@ -95,11 +95,11 @@ def user(app, browser):
     assert [url for url in requests if not url.startswith(address)] == []
 
 
-def write_manuscript(user, cli, file, monkeypatch):
+def write_manuscript(user, cli, file, monkeypatch, without=("mlknn", "real", "forest")):
     """Returns the Word file's text, once the command shown has given the same tables."""
     user.press("#settings-manuscript")
     user.page.fill("[id='folds.text']", "2")
-    for model in ("mlknn", "real", "forest"):
+    for model in without:
         user.page.uncheck(f"[name=models][value={model}]")
     user.press("#run")
     document = docx.Document(io.BytesIO(user.download("#download")))
@@ -163,7 +163,7 @@ def test_a_censored_outcome_becomes_a_manuscript_and_a_risk(user, saved, cli, mo
     assert "“Horizon” must be a number" in user.text("[role=alert]")
     user.page.fill("[id='horizon.text']", "2")
     user.press("#choose")
-    assert "Cox" in write_manuscript(user, cli, file, monkeypatch)
+    assert "Cox" in write_manuscript(user, cli, file, monkeypatch, without=())
 
     (model := file.with_name("model.tcm")).write_bytes(user.download("[href$='model.tcm']"))
     user.press(".links form button")
