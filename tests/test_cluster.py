@@ -4,6 +4,7 @@ import json
 import socket
 import subprocess
 import sys
+import time
 
 import pandas as pd
 import pytest
@@ -27,6 +28,11 @@ def dask(tmp_path_factory):
         for role in (["scheduler", "--port", "0"], worker, worker)
     ]
     try:
+        deadline = time.monotonic() + 60  # the client would wait for that file for ever
+        while not (folder / "scheduler.json").exists():
+            if time.monotonic() > deadline:
+                (pytest.skip if sys.platform == "win32" else pytest.fail)("Dask's scheduler did not start")
+            time.sleep(0.1)
         with distributed.Client(scheduler_file=folder / "scheduler.json", timeout=60) as client:
             client.wait_for_workers(2, timeout=60)
         yield json.loads((folder / "scheduler.json").read_text("utf-8"))["address"], processes[1:]
