@@ -78,6 +78,7 @@ def build_study(codebook: Codebook, table: Table, variables: Sequence[Variable])
     copied = np.full(len(table), -1)
     if frequency := codebook.having("frequency"):
         rows = np.repeat(rows, _frequencies(columns[frequency[0]], table)[rows])
+        defining, sharing = {}, {}  # an identifier then names a row, not any one of its patients
         notes.append(
             Message(
                 "Each row stands for the number of patients in {column}: {count} in all.",

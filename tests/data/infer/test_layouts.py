@@ -173,3 +173,11 @@ def test_a_model_reads_lists_as_it_was_trained_and_names_what_is_new(wide, tmp_p
     assert from_lists.predictions["probability"].tolist() == from_columns.predictions["probability"].tolist()
     assert from_lists.labels["cases"].tolist() == from_columns.labels["cases"].tolist()
     assert any("does not know" in note and "耳鸣" in note for note in from_lists.notes)
+
+
+def test_a_counted_rows_identifier_does_not_make_its_patients_one():
+    table = pd.DataFrame(
+        {"编号": ["A1", "A2", "A3", "A4"], "x": [0, 0, 1, 1], "y": [0, 1, 0, 1], "n": [40, 10, 20, 30]}
+    )
+    study = read_study(table, outcome="y", frequency="n")
+    assert (study.n_patients, study.groups) == (100, None)
