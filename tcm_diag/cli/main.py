@@ -1,5 +1,6 @@
 """The `tcm-diag` command. It imports the rest only when it is ready for Ctrl-C."""
 
+import atexit
 import gc
 import os
 import signal
@@ -22,7 +23,9 @@ def run() -> None:
     # Work is shared by --jobs; the matrix library's own threads would only compete with it.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Collecting garbage among the libraries' long-lived objects takes a fifth of a short run.
-    gc.set_threshold(200_000)
+    gc.set_threshold(400_000)
+    # A worker that leaves a kernel would wait 5 ms for the other to give up the GIL.
+    sys.setswitchinterval(0.0005)
     interruptions = []
 
     def interrupt(number: int, frame: object) -> None:
@@ -41,9 +44,19 @@ def run() -> None:
         is_clean = isinstance(ending, SystemExit) and not ending.code
         if (interruptions and not is_clean) or isinstance(ending, KeyboardInterrupt):
             sys.exit(STOPPED)
+        if is_clean:
+            _leave_at_once()
         raise
     finally:
         gc.freeze()
+
+
+def _leave_at_once() -> None:
+    """End without taking the libraries' modules apart, which takes a twentieth of a second."""
+    atexit._run_exitfuncs()
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(0)
 
 
 def _stop_if_interrupted(unraisable: "sys.UnraisableHookArgs") -> None:
