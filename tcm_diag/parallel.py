@@ -1,11 +1,13 @@
 """The one place where work is shared among workers."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import TypeAlias, TypeVar
 
 from joblib import Parallel, delayed, parallel_config
 from joblib.parallel import get_active_backend
+from threadpoolctl import threadpool_limits
 
 from tcm_diag.problems import InputError, require_count
 
@@ -28,23 +30,35 @@ def run_all(
     """
     if jobs is not None and jobs >= 0:
         require_count("jobs", jobs)
-    finishing: Iterable[Outcome] = map(work, tasks)
-    if jobs != 1:
-        # With the multiprocessing backend, results come only at the end.
-        streams = get_active_backend(prefer="threads")[0].supports_return_generator
-        pool = Parallel(
-            n_jobs=-1 if jobs is None else jobs,
-            prefer="threads",
-            return_as="generator" if streams else "list",
-            max_nbytes=None,  # a read-only map of a large array would compile every kernel again
-        )
-        finishing = pool(delayed(work)(task) for task in tasks)
+    if jobs == 1:
+        return _collect(map(work, tasks), len(tasks), progress)
+    # With the multiprocessing backend, results come only at the end.
+    streams = get_active_backend(prefer="threads")[0].supports_return_generator
+    pool = Parallel(
+        n_jobs=-1 if jobs is None else jobs,
+        prefer="threads",
+        return_as="generator" if streams else "list",
+        max_nbytes=None,  # a read-only map of a large array would compile every kernel again
+    )
+    with _serial_blas():
+        return _collect(pool(delayed(work)(task) for task in tasks), len(tasks), progress)
+
+
+def _collect(finishing: Iterable[Outcome], total: int, progress: Progress | None) -> list[Outcome]:
     outcomes = []
     for outcome in finishing:
         outcomes.append(outcome)
         if progress:
-            progress(len(outcomes), len(tasks))
+            progress(len(outcomes), total)
     return outcomes
+
+
+def _serial_blas() -> AbstractContextManager[object]:
+    """OpenBLAS's threads compete with ours, and can crash on Windows when two callers share them."""
+    if os.environ.get("OPENBLAS_NUM_THREADS") == "1":  # as the command sets it, which saves the search
+        return nullcontext()
+    limited: AbstractContextManager[object] = threadpool_limits(1, "blas")
+    return limited
 
 
 @contextmanager
