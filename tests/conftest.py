@@ -35,6 +35,12 @@ def r_reference(public_data):
 
 
 @pytest.fixture
+def english_locale(monkeypatch):
+    """A printed result follows the locale, which is Chinese on most users' machines."""
+    monkeypatch.setenv("LC_ALL", "en_US.UTF-8")
+
+
+@pytest.fixture
 def cli():
     """Runs `tcm-diag` in English and returns click's result. A traceback fails the test."""
     from tcm_diag.cli.main import main

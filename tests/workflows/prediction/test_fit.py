@@ -163,6 +163,7 @@ def test_a_model_that_holds_patients_says_so(name):
     assert any("holds its training patients" in note for note in result.notes)
 
 
+@pytest.mark.usefixtures("english_locale")
 def test_syndromes_too_rare_for_a_scale_stop_nothing(tmp_path):
     random = np.random.default_rng(0)
     table = pd.DataFrame(random.integers(2, size=(40, 3)), columns=list("abc"))

@@ -39,6 +39,7 @@ def test_each_patients_syndromes_are_ranked(model):
     assert (table["diagnosed"] == (table["probability"] >= table["cutoff"])).all()
 
 
+@pytest.mark.usefixtures("english_locale")
 def test_a_patient_who_answered_under_half_gets_no_probability(model, gappy):
     result = predict(model, gappy, explain=True)
     rows = result.predictions.query("label == 's'")

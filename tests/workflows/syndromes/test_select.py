@@ -39,6 +39,7 @@ def test_noise_beats_the_shuffles_as_often_as_is_stated():
     assert result.ranking["beats_shuffled"].mean() == pytest.approx(1 / 4, abs=0.07)
 
 
+@pytest.mark.usefixtures("english_locale")
 def test_many_rare_syndromes_are_counted_and_not_given_pages():
     random = np.random.default_rng(0)
     table = pd.DataFrame(random.integers(2, size=(200, 5)), columns=list("abcde"))
