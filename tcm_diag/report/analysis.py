@@ -50,3 +50,8 @@ class Analysis:
     def for_export(self, table: str) -> pd.DataFrame:
         """A table that will travel without the rest, and so must itself say that it is simulated."""
         return self.tables[table].assign(simulated=True) if self.simulated else self.tables[table]
+
+
+def is_one_outcome(label_count: int, labels_option: object) -> bool:
+    """A single label is an outcome, unless `--labels` named it as a syndrome."""
+    return label_count == 1 and not labels_option

@@ -10,7 +10,7 @@ import pandas as pd
 
 from tcm_diag.durations import duration, time_unit
 from tcm_diag.messages import Message, translate
-from tcm_diag.report.analysis import Analysis
+from tcm_diag.report.analysis import Analysis, is_one_outcome
 from tcm_diag.report.codes import CODES, INTERCEPT, NO, YES
 from tcm_diag.report.headings import COLUMNS, OF_AN_OUTCOME, SPREADS
 
@@ -62,7 +62,7 @@ class Wording:
     @property
     def is_of_one_outcome(self) -> bool:
         run = self.result.run
-        return run.get("labels") == 1 and not run["settings"].get("labels")
+        return is_one_outcome(run.get("labels", 0), run.get("settings", {}).get("labels"))
 
     def say(self, text: str) -> str:
         """A sentence in this language, calling models and calibrators what the tables call them."""

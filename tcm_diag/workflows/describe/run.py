@@ -10,6 +10,7 @@ import pandas as pd
 from tcm_diag.data.item import Item
 from tcm_diag.data.study import Study
 from tcm_diag.problems import InputError
+from tcm_diag.report.analysis import is_one_outcome
 from tcm_diag.result import Result
 from tcm_diag.workflows.command import Call
 from tcm_diag.workflows.common import Data, cooccurrence, make_result, open_study
@@ -56,7 +57,7 @@ def open_with_subgroups(
 def described(call: Call, visits: Study, grouping: Callable[[Study], Groups] | None = None) -> Result:
     """By the outcome or the syndromes, unless `grouping` makes other groups of the patients."""
     study, by_label = one_visit_each(visits, call["seed"]), grouping is None
-    one_outcome = len(study.labels) == 1 and not call["labels"]
+    one_outcome = is_one_outcome(len(study.labels), call["labels"])
     groups = (grouping or (by_outcome if len(study.labels) == 1 else by_syndrome))(study)
     compared = study if by_label or study.follow_up is not None else _with_labels_as_items(study)
     tables = {

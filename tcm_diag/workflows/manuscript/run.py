@@ -12,6 +12,7 @@ from tcm_diag.data.scales.draft import codebook_text
 from tcm_diag.data.study import Study
 from tcm_diag.lazy import call_lazily
 from tcm_diag.models.outcome import default_model
+from tcm_diag.report.analysis import is_one_outcome
 from tcm_diag.report.codes import CODES
 from tcm_diag.result import Result
 from tcm_diag.workflows import describe
@@ -40,7 +41,7 @@ def run(call: Call) -> Manuscript:
     sets = open_sets(call["data"], call["test"], call["by"], call.reading, call["seed"])
     study = sets.training
     require_few_subgroups(study)
-    one_outcome = len(study.labels) == 1 and not call["labels"]
+    one_outcome = is_one_outcome(len(study.labels), call["labels"])
     model = call["model"] or (default_model(study, call["questions"]) if one_outcome else "points")
     folds = possible_folds(call, study)
     step = _Steps(call, study, _OUTCOME_STEPS if one_outcome else _SYNDROME_STEPS)
