@@ -57,8 +57,7 @@ def _serial_blas() -> AbstractContextManager[object]:
     """OpenBLAS's threads compete with ours, and can crash on Windows when two callers share them."""
     if os.environ.get("OPENBLAS_NUM_THREADS") == "1":  # as the command sets it, which saves the search
         return nullcontext()
-    limited: AbstractContextManager[object] = threadpool_limits(1, "blas")
-    return limited
+    return threadpool_limits(1, "blas")
 
 
 @contextmanager

@@ -43,11 +43,13 @@ def english_locale(monkeypatch):
 @pytest.fixture
 def cli():
     """Runs `tcm-diag` in English and returns click's result. A traceback fails the test."""
-    from tcm_diag.cli.main import main
+    from tcm_diag.cli.commands import TCM_DIAG
 
     def run(*arguments, env=None):
         words = [str(argument) for argument in arguments]
-        return CliRunner().invoke(main, words, catch_exceptions=False, env=env or {"LC_ALL": "en_US.UTF-8"})
+        return CliRunner().invoke(
+            TCM_DIAG, words, catch_exceptions=False, env=env or {"LC_ALL": "en_US.UTF-8"}
+        )
 
     return run
 

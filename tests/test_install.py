@@ -15,8 +15,8 @@ def python(code, **environment):
 def modules_after(*arguments):
     code = f"""
 import sys
-from tcm_diag.cli.main import main
-main({list(arguments)}, standalone_mode=False)
+from tcm_diag.cli.commands import TCM_DIAG
+TCM_DIAG({list(arguments)}, standalone_mode=False)
 print(*sys.modules, file=sys.stderr)
 """
     return set(python(code, PYTHONIOENCODING="utf-8").stderr.split())
@@ -33,7 +33,10 @@ def test_evaluate_imports_neither_scikit_learn_nor_matplotlib():
 
 
 def test_only_the_first_run_says_that_it_is_compiling(tmp_path):
-    code = "from tcm_diag.cli.main import main; main('select --method ig --resamples 0 --lang en'.split())"
+    code = (
+        "from tcm_diag.cli.commands import TCM_DIAG;"
+        "TCM_DIAG('select --method ig --resamples 0 --lang en'.split())"
+    )
     environment = {"NUMBA_CACHE_DIR": str(tmp_path), "PYTHONIOENCODING": "utf-8"}
     assert ["Compiling" in python(code, **environment).stderr for _ in range(2)] == [True, False]
 

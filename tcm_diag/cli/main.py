@@ -9,15 +9,6 @@ import sys
 STOPPED = 130  # the exit code after Ctrl-C
 
 
-def __getattr__(name: str) -> object:
-    """`main`, click's group of every command, for a caller in this process."""
-    if name != "main":
-        raise AttributeError(name)
-    from tcm_diag.cli.commands import TCM_DIAG
-
-    return TCM_DIAG
-
-
 def run() -> None:
     """The process's entry point."""
     # Work is shared by --jobs; the matrix library's own threads would only compete with it.

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from tcm_diag.cli.main import main
+from tcm_diag.cli import commands
 from tcm_diag.report import command
 from tcm_diag.report.command import command_line
 
@@ -56,7 +56,7 @@ class Failing(io.RawIOBase):
 def test_output_that_fails_does_not_cost_the_report(check, tmp_path, capsys, monkeypatch, fault, shape, code):
     monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BufferedWriter(Failing(fault)), "utf-8"))
     with pytest.raises(SystemExit) as ended:
-        main([*check, "--format", shape, "--out", str(tmp_path / "out")])
+        commands.TCM_DIAG([*check, "--format", shape, "--out", str(tmp_path / "out")])
     assert ended.value.code == code and (tmp_path / "out" / "report.html").exists()
     assert ("could not all be written" in capsys.readouterr().err) == bool(code)
 
@@ -122,7 +122,7 @@ def test_csv_that_starts_a_file_tells_excel_its_encoding(check, tmp_path, monkey
     for _ in range(2):
         with (tmp_path / "out.csv").open("a", encoding="gbk") as file:
             monkeypatch.setattr(sys, "stdout", file)
-            main([*check, "--format", "csv"], standalone_mode=False)
+            commands.TCM_DIAG([*check, "--format", "csv"], standalone_mode=False)
     assert (text := (tmp_path / "out.csv").read_text("utf-8")).rindex("\ufeff") == 0 and len(text) > 1
 
 

@@ -4,7 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 from tcm_diag.cli import progress
-from tcm_diag.cli.main import main
+from tcm_diag.cli.commands import TCM_DIAG
 
 
 def test_the_time_left_leaves_out_start_up_and_earlier_counts(monkeypatch, capsys):
@@ -33,7 +33,7 @@ def test_the_time_left_leaves_out_start_up_and_earlier_counts(monkeypatch, capsy
     ],
 )
 def test_usage_errors_follow_the_language(line, locale, expected):
-    finished = CliRunner().invoke(main, line, env={"LC_ALL": locale})
+    finished = CliRunner().invoke(TCM_DIAG, line, env={"LC_ALL": locale})
     assert finished.exit_code == 2
     assert expected in finished.stderr
 

@@ -150,8 +150,8 @@ def test_a_console_without_chinese_does_not_crash_or_lose_data(awkward_results, 
 
 def test_printing_imports_nothing_that_only_a_report_needs():
     script = (
-        "import sys; from tcm_diag.cli.main import main;"
-        "main('select --method ig --resamples 0'.split(), standalone_mode=False);"
+        "import sys; from tcm_diag.cli.commands import TCM_DIAG;"
+        "TCM_DIAG('select --method ig --resamples 0'.split(), standalone_mode=False);"
         "sys.exit(bool({'matplotlib', 'jinja2', 'xlsxwriter'} & set(sys.modules)))"
     )
     subprocess.run([sys.executable, "-c", script], check=True, capture_output=True)
